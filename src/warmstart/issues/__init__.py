@@ -1,0 +1,1 @@
+"""Issues: what should be done, why, and where to start."""
