@@ -1,0 +1,17 @@
+"""Fixtures for the real-client tests. Run them with `pytest -m clients`."""
+
+import pytest
+
+from tests.clients.rig.claude import Claude
+from tests.clients.rig.sandbox import open_sandbox
+
+
+@pytest.fixture
+def sandbox():
+    with open_sandbox() as made:
+        yield made
+
+
+@pytest.fixture
+def claude(sandbox):
+    return Claude(sandbox)
