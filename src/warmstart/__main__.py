@@ -1,0 +1,28 @@
+"""The entry point. `hook` is dispatched before the command line's machinery loads."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:1] != ["mcp"]:
+        gc.disable()  # the process is over before a collection could pay
+    if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):
+        from warmstart.hosts.run import run_hook
+
+        run_hook(arguments[1:])
+        status = 0
+    else:
+        from warmstart.cli.main import run
+
+        status = run(arguments)
+    # Both have flushed their output. Tearing the interpreter down would add a tenth to a hook's time.
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

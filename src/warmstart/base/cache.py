@@ -1,0 +1,125 @@
+"""Values derived from files, kept as JSON under `.warmstart/cache` and checked by `stat` on every use.
+
+Every key holds the inode and ctime of the config, which no commit or archive can carry. So a cache
+that this checkout did not make is never believed. Whatever goes wrong, the value is simply rebuilt.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+import zlib
+
+from warmstart import __version__
+from warmstart.base import files
+from warmstart.base.errors import UserError
+from warmstart.base.messages import PACKAGE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    from warmstart.base.repo import Repo
+
+    T = TypeVar("T")
+
+_SECOND = 1_000_000_000
+_TICK = 20_000_000
+
+
+def signature(status: os.stat_result) -> int:
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def settled(status: os.stat_result, now: int) -> bool:
+    """False while a second edit could still get the same timestamp, and so go unnoticed."""
+    margin = _TICK if status.st_ctime_ns % _SECOND else 2 * _SECOND
+    return not any(now - margin < at < now + _SECOND for at in (status.st_ctime_ns, status.st_mtime_ns))
+
+
+def checkout_key(config_path: str) -> str | None:
+    """What all cached values depend on: the config, and the installed code."""
+    status = os.stat(config_path)
+    if not settled(status, time.time_ns()):
+        return None
+    return f"{__version__}:{os.stat(PACKAGE).st_mtime_ns}:{signature(status)}"
+
+
+def stamp(listing: files.Listing) -> str | None:
+    """One key for the state of many files; None while any of them has only just changed."""
+    now = time.time_ns()
+    statuses = listing.values()
+    recent = now - 2 * _SECOND
+    marks = [(each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in statuses]
+    for mark, status in zip(marks, statuses, strict=True):
+        if (mark[2] > recent or mark[3] > recent) and not settled(status, now):
+            return None
+    names = zlib.crc32("\0".join(listing).encode(errors="replace"))
+    return f"{names}:{hash(tuple(marks))}"
+
+
+def view(repo: Repo, name: str, key: str | None, build: Callable[[], T]) -> T:
+    """`build()`, remembered while `key` stays the same. It must be JSON; with no key nothing is kept."""
+    value: T | None = None if key is None else load(repo, name, key)
+    if value is None:
+        value = build()
+        if key is not None:
+            store(repo, name, key, value)
+    return value
+
+
+def records(repo: Repo, name: str, listing: files.Listing, parse: Callable[[str], T]) -> dict[str, T]:
+    """`parse(path)` for each listed file, in path order, called again only for files that changed."""
+    now = time.time_ns()
+    known: dict[str, list[Any]] = load(repo, name, "") or {}
+    kept, values, stale = {}, {}, False
+    for path in sorted(listing):
+        mark = signature(listing[path])
+        entry = known.get(path)
+        if entry and entry[0] == mark:
+            kept[path], values[path] = entry, entry[1]
+            continue
+        try:
+            values[path] = parse(path)
+        except FileNotFoundError:
+            continue  # deleted since it was listed
+        if settled(listing[path], now):
+            kept[path], stale = [mark, values[path]], True
+    if stale or len(kept) != len(known):
+        store(repo, name, "", kept)
+    return values
+
+
+def load(repo: Repo, name: str, key: str) -> Any:
+    """The value stored under this key, or None."""
+    if repo.cache_key is None:
+        return None
+    expected = _header(repo, key)
+    try:
+        with open(os.path.join(repo.root, ".warmstart", "cache", f"{name}.json"), "rb") as file:
+            if file.read(len(expected)) != expected.encode():
+                return None
+            check, body = file.readline(16), file.read()
+        return json.loads(body) if int(check) == zlib.crc32(body) else None
+    except (OSError, ValueError):
+        return None
+
+
+def store(repo: Repo, name: str, key: str, value: object) -> None:
+    if repo.cache_key is None:
+        return
+    body = json.dumps(value, separators=(",", ":"))
+    try:
+        text = f"{_header(repo, key)}{zlib.crc32(body.encode())}\n{body}"
+        path = os.path.join(repo.private("cache"), f"{name}.json")
+        if os.path.islink(path):
+            os.unlink(path)
+        files.write_text(path, text, durable=False)
+    except (OSError, UserError):
+        pass  # a read-only or full disk makes us slower, not wrong
+
+
+def _header(repo: Repo, key: str) -> str:
+    return json.dumps([repo.cache_key, key]) + "\n"

@@ -1,0 +1,161 @@
+"""The one place that reads, writes and lists files."""
+
+from __future__ import annotations
+
+import json
+import os
+import stat
+
+from warmstart.base.errors import Unreadable, UserError
+from warmstart.base.messages import say
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_BYTES = 16 * 1024 * 1024
+MARKDOWN = (".md", ".markdown", ".mdx")
+_BINARY = getattr(os, "O_BINARY", 0)
+
+Listing = dict[str, os.stat_result]
+
+
+def read_text(path: str, limit: int = MAX_BYTES) -> str:
+    """A file's text with its BOM and line ends, so that writing it back changes nothing.
+
+    Raises FileNotFoundError if it is absent, and Unreadable for anything else.
+    """
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+            raise Unreadable(say("base.not_a_file"), path=path)
+        if status.st_size > limit:
+            raise Unreadable(say("base.too_large", limit=limit >> 20), path=path)
+        with open(path, "rb", buffering=0) as file:
+            return decode(file.readall(), path)
+    except NotADirectoryError:
+        raise FileNotFoundError(path) from None
+    except FileNotFoundError:
+        raise
+    except OSError as error:
+        raise Unreadable(error.strerror or str(error), path=path) from error
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(say("base.not_utf8"), path=name, line=line) from None
+
+
+def write_text(path: str, text: str, *, durable: bool = True) -> None:
+    """Replace a file whole or not at all, through any symlink and keeping its mode."""
+    target = os.path.realpath(path) if os.path.islink(path) else path
+    folder = os.path.dirname(target) or "."
+    scratch = os.path.join(folder, f".warmstart-{os.urandom(6).hex()}.tmp")
+    data = text.encode(errors="replace")
+    try:
+        os.makedirs(folder, exist_ok=True)
+        with open(scratch, "xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(scratch, target)
+    except OSError as error:
+        if os.path.exists(scratch):
+            os.unlink(scratch)
+        raise UserError(say("base.write_failed", path=path, cause=error.strerror)) from error
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+
+
+def create_empty(path: str) -> bool:
+    """True for exactly one of any number of callers."""
+    try:
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
+    except FileExistsError:
+        return False
+    return True
+
+
+def read_json(path: str) -> Any:
+    """One of our own bookkeeping files; None if it is absent or damaged."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return json.loads(file.readall())
+    except (OSError, ValueError, RecursionError):
+        return None
+
+
+def write_json(path: str, value: object) -> None:
+    """Write a bookkeeping file, which can afford to be lost in a power cut."""
+    write_text(path, json.dumps(value, separators=(",", ":")), durable=False)
+
+
+def append_json(path: str, value: object) -> int:
+    """Add a line in a single write, so that parallel writers do not mix. Returns the file's size."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | _BINARY | getattr(os, "O_NOFOLLOW", 0)
+    descriptor = os.open(path, flags, 0o666)
+    try:
+        os.write(descriptor, json.dumps(value, separators=(",", ":")).encode() + b"\n")
+        return os.lseek(descriptor, 0, os.SEEK_CUR)
+    finally:
+        os.close(descriptor)
+
+
+def read_json_lines(path: str) -> list[Any]:
+    """The whole lines of an `append_json` file."""
+    try:
+        with open(path, "rb") as file:
+            lines = file.readlines()
+    except OSError:
+        return []
+    values = []
+    for line in lines:
+        try:
+            values.append(json.loads(line))
+        except ValueError:
+            continue  # its writer was killed
+    return values
+
+
+def scan(root: str, folder: str, suffixes: tuple[str, ...] = MARKDOWN) -> Listing:
+    """The files below `folder` by root-relative path. Hidden names and linked folders are passed over."""
+    listing: Listing = {}
+    pending = [folder]
+    while pending:
+        current = pending.pop()
+        try:
+            entries = os.scandir(os.path.join(root, current))
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            raise Unreadable(error.strerror or str(error), path=current) from error
+        prefix = current + "/"
+        with entries:
+            for entry in entries:
+                name = entry.name
+                if name[0] == ".":
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(prefix + name)
+                elif name.endswith(suffixes) or name.lower().endswith(suffixes):
+                    try:
+                        listing[prefix + name] = entry.stat()
+                    except OSError:
+                        continue  # deleted this instant, or a link to nothing
+    return listing
+
+
+def changed_at(status: os.stat_result) -> int:
+    """When a file last changed, in nanoseconds. A move or `touch -r` shows only in the ctime."""
+    return max(status.st_mtime_ns, status.st_ctime_ns)

@@ -1,0 +1,181 @@
+"""A checkout: its root, its config, and access to its files that cannot leave it."""
+
+from __future__ import annotations
+
+import os
+
+from warmstart.base import cache, config, files
+from warmstart.base.errors import Unreadable, UserError
+from warmstart.base.messages import say, use_language
+from warmstart.base.text import fold
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from warmstart.base.lock import Lock
+
+
+def find_root(start: str) -> str | None:
+    """The top of the worktree that holds `start`. A submodule that is not set up belongs to its parent."""
+    folder = os.path.realpath(start)
+    while True:
+        marker = os.path.join(folder, ".git")
+        if os.path.exists(marker):
+            if os.path.isdir(marker) or is_set_up(folder):
+                return folder
+            from warmstart.base import git
+
+            if "modules" not in git.common_dir(folder).split(os.sep):
+                return folder
+            parent = find_root(os.path.dirname(folder))
+            return parent if parent and is_set_up(parent) else folder
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+
+
+def is_set_up(root: str) -> bool:
+    return os.path.exists(os.path.join(root, config.PATH))
+
+
+class Repo:
+    """Paths that go in or come out are relative to the root and use `/`, unless a name says otherwise.
+
+    Make one per command or hook call: what it remembers is not refreshed.
+    """
+
+    def __init__(self, root: str, settings: config.Config | None = None) -> None:
+        """`settings` stands in for a config that is not written yet; nothing is cached then."""
+        self.root = root
+        self._real_folders: dict[str, str] = {}
+        self._private: dict[str, str] = {}
+        self.cache_key = None if settings else cache.checkout_key(os.path.join(root, config.PATH))
+        self.config = settings or config.Config(cache.view(self, "config", "", self._read_config))
+        use_language(self.config.language)
+
+    @classmethod
+    def open(cls, start: str = ".") -> Repo:
+        root = find_root(start)
+        if root is None:
+            raise UserError(say("base.no_repository", path=os.path.abspath(start)))
+        if not is_set_up(root):
+            raise UserError(say("base.not_set_up", path=root))
+        return cls(root)
+
+    @classmethod
+    def find(cls, start: str) -> Repo | None:
+        root = find_root(start)
+        return cls(root) if root and is_set_up(root) else None
+
+    def _read_config(self) -> dict[str, Any]:
+        from warmstart.base import config_reader
+
+        return config_reader.read(self.read(config.PATH))
+
+    def absolute(self, path: str) -> str:
+        """Where `path` really is. Refused if `..` or a symlink leads out of the working tree."""
+        folder, _, name = path.rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(os.path.join(self.root, folder.replace("\0", "")))
+        real = os.path.join(self._real_folders[folder], name)
+        if name in ("", ".", "..") or os.sep in name or os.path.islink(real):
+            real = os.path.realpath(real)
+        inside = self._below_root(real)
+        if "\0" in path or path.startswith("/") or inside is None or inside.lower().split("/")[0] == ".git":
+            raise Unreadable(say("base.outside"), path=path)
+        return real
+
+    def relative(self, path: str, cwd: str = ".") -> str | None:
+        """Our name for a path as a person or an agent gave it, symlinks resolved; None if it is outside."""
+        return None if "\0" in path else self._below_root(os.path.realpath(os.path.join(cwd, path)))
+
+    def _below_root(self, real: str) -> str | None:
+        prefix = os.path.join(self.root, "")
+        if os.path.normcase(real + os.sep).startswith(os.path.normcase(prefix)):
+            return real[len(prefix) :].replace(os.sep, "/")
+        return None
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(os.path.join(self.root, path))
+
+    def read(self, path: str) -> str:
+        """Raises FileNotFoundError if the file is absent, and Unreadable if it is no UTF-8 text."""
+        try:
+            return files.read_text(self.absolute(path))
+        except Unreadable as error:
+            raise error.at(path) from None
+
+    def read_optional(self, path: str) -> str | None:
+        try:
+            return self.read(path)
+        except FileNotFoundError:
+            return None
+
+    def write(self, path: str, text: str) -> bool:
+        """Write atomically, unless nothing would change. A file that we cannot read is never overwritten."""
+        if self.read_optional(path) == text:
+            return False
+        if len(text.encode(errors="replace")) > files.MAX_BYTES:
+            raise Unreadable(say("base.too_large", limit=files.MAX_BYTES >> 20), path=path)
+        files.write_text(self.absolute(path), text)
+        return True
+
+    def remove(self, path: str) -> None:
+        """Delete a file (a link, not its target), and the folders that this leaves empty."""
+        folder, _, name = path.rpartition("/")
+        files.remove(os.path.join(self.absolute(folder), name))
+        while folder:
+            try:
+                os.rmdir(os.path.join(self.root, folder))
+            except OSError:
+                return
+            folder = folder.rpartition("/")[0]
+
+    def scan(self, folder: str, suffixes: tuple[str, ...] = files.MARKDOWN) -> files.Listing:
+        self.absolute(folder)
+        return files.scan(self.root, folder, suffixes)
+
+    def free_path(self, folder: str, stem: str, suffix: str = ".md") -> str:
+        """A path that is unused even where case and composition are ignored. Hold the lock."""
+        real = self.absolute(folder)
+        taken = {fold(name) for name in os.listdir(real)} if os.path.isdir(real) else set()
+        name, number = stem + suffix, 1
+        while fold(name) in taken:
+            number += 1
+            name = f"{stem}-{number}{suffix}"
+        return f"{folder}/{name}"
+
+    def private(self, name: str) -> str:
+        """The absolute path of `.warmstart/cache` or `/state`, made on first use and ignored by git."""
+        if name not in self._private:
+            folder = self.absolute(f".warmstart/{name}")
+            if not os.path.exists(os.path.join(folder, ".gitignore")):
+                files.write_text(os.path.join(folder, ".gitignore"), "*\n", durable=False)
+            self._private[name] = folder
+        return self._private[name]
+
+    def state(self, path: str) -> str:
+        """The absolute path of something under `.warmstart/state`."""
+        self.private("state")
+        return self.absolute(f".warmstart/state/{path}")
+
+    def lock(self, wait: float | None = None) -> Lock:
+        """Hold this around every read-change-write of this worktree's files."""
+        from warmstart.base.lock import WAIT_SECONDS, Lock
+
+        return Lock(self.state("lock"), WAIT_SECONDS if wait is None else wait)
+
+    def siblings(self) -> list[Repo]:
+        """The other worktrees that are set up and whose config can be read."""
+        from warmstart.base import git
+
+        found = []
+        for root in git.worktrees(self.root):
+            if root != self.root and is_set_up(root):
+                try:
+                    found.append(Repo(root))
+                except UserError:
+                    continue  # its own sessions are told
+        use_language(self.config.language)
+        return found

@@ -1,0 +1,1 @@
+"""Documents with a status: what is decided, undecided or retired."""

@@ -1,0 +1,176 @@
+"""All the documents of a repository, through the cache."""
+
+from __future__ import annotations
+
+import os
+
+from warmstart.base import cache
+from warmstart.base.errors import UserError
+from warmstart.base.messages import say
+from warmstart.base.text import fold, nearest, nfc
+from warmstart.docs.model import Doc, label
+from warmstart.docs.places import Places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    from warmstart.base.files import Listing
+    from warmstart.base.repo import Repo
+
+    T = TypeVar("T")
+
+# What an adopted record's own format cannot hold: `{"PATH": {"watch": [...], "governs": [...]}}`.
+EXTRAS = ".warmstart/adopted.json"
+
+
+class Catalog:
+    """A snapshot: make a new one after writing. Each part is loaded when it is first needed."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.places = Places(repo.config)
+        self.listing: Listing = {}
+        for place in self.places.all:
+            self.listing.update(repo.scan(place.folder, place.suffixes))
+        extras = {EXTRAS: os.stat(repo.absolute(EXTRAS))} if repo.exists(EXTRAS) else {}
+        self.stamp = cache.stamp({**self.listing, **extras} if extras else self.listing)
+        self._by_path: dict[str, Doc] | None = None
+        self._by_key: dict[str, list[Doc]] | None = None
+        self._replacements: dict[str, list[Doc]] | None = None
+
+    def view(self, name: str, build: Callable[[], T]) -> T:
+        """A JSON value derived from the documents alone, rebuilt only when one of them changes."""
+        return cache.view(self.repo, name, self.stamp, build)
+
+    @property
+    def by_path(self) -> dict[str, Doc]:
+        if self._by_path is None:
+            rows = cache.records(self.repo, "docs", self.listing, self._row)
+            self._by_path = {path: Doc(**row) for path, row in rows.items() if row}
+            if self.repo.exists(EXTRAS):
+                from warmstart.docs import extras
+
+                extras.apply(self.repo, self._by_path)
+        return self._by_path
+
+    @property
+    def docs(self) -> list[Doc]:
+        """In path order. Unreadable files are here too, each with its `problem`."""
+        return list(self.by_path.values())
+
+    def _row(self, path: str) -> dict[str, Any] | None:
+        from warmstart.docs.reader import read_file
+
+        place = self.places.of(path)
+        doc = read_file(self.repo, place, path) if place else None
+        return doc.fields() if doc else None
+
+    def with_id(self, identifier: str) -> list[Doc]:
+        """`adr 9` and `ADR-0009` are one id. More than one result means a duplicate."""
+        if self._by_key is None:
+            self._by_key = {}
+            for doc in self.by_path.values():
+                key = id_key(doc.id)
+                for name in {key, "#" + key.rpartition("-")[2], "/" + nfc(doc.path)}:
+                    self._by_key.setdefault(name, []).append(doc)
+        plain = identifier.startswith(("#", "/"))
+        return self._by_key.get(identifier if plain else id_key(identifier), [])
+
+    def resolve(self, reference: str, source: Doc | None = None) -> Doc | None:
+        """The document that an id, a number or a path means, as written in `source`."""
+        found = self._candidates(reference, source)
+        return found[0] if len(found) == 1 else None
+
+    def _candidates(self, reference: str, source: Doc | None) -> list[Doc]:
+        import posixpath
+
+        reference = nfc(reference.strip())
+        folder = posixpath.dirname(source.path) if source else ""
+        for path in (reference, posixpath.join(nfc(folder), reference)) if "." in reference else ():
+            if found := self.with_id("/" + posixpath.normpath(path)):
+                return found
+        if "://" in reference or reference.startswith("/"):
+            return []
+        found = self.with_id(reference.lstrip("#"))
+        if not found and (number := id_key(reference)).isdecimal():
+            found = self.with_id("#" + number)
+        if source:
+            # Two adopted folders may both have an ADR-1; a record means the one beside it.
+            found = [doc for doc in found if doc is not source]
+            place = self.places.of(source.path)
+            found = [doc for doc in found if self.places.of(doc.path) is place] or found
+        return found
+
+    def get(self, name: str, cwd: str = ".") -> Doc:
+        """The document that a person named, by id or by path."""
+        path = self.repo.relative(name, cwd)
+        found = (self.with_id("/" + nfc(path)) if path else []) or self._candidates(
+            name.replace("\\", "/"), None
+        )
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise UserError(
+                say("labels.ambiguous", name=name, paths=", ".join(doc.path for doc in found[:10]))
+            )
+        guess = nearest(name, [doc.id for doc in self.docs], 0.75)
+        hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+        raise UserError(say("labels.unknown", name=name, hint=hint))
+
+    def direct_successors(self, doc: Doc) -> list[Doc | str]:
+        """What replaced `doc`, by its own word or else by theirs. A dead reference stays text."""
+        if doc.superseded_by:
+            return [self.resolve(reference, doc) or reference for reference in doc.superseded_by]
+        if self._replacements is None:
+            self._replacements = {}
+            for newer in self.by_path.values():
+                for reference in () if newer.is_undecided else newer.supersedes:
+                    if older := self.resolve(reference, newer):
+                        self._replacements.setdefault(older.path, []).append(newer)
+        return list(self._replacements.get(doc.path, ())) if doc.is_retired else []
+
+    def successors(self, doc: Doc) -> list[Doc | str]:
+        """The live ends of the chain that replaced `doc`. Empty if the chain ends in nothing live."""
+        ends: list[Doc | str] = []
+        seen, pending = {doc.path}, self.direct_successors(doc)
+        for each in pending:  # grows as the chain is followed
+            name = each if isinstance(each, str) else each.path
+            if name not in seen:
+                seen.add(name)
+                if isinstance(each, str) or not each.is_retired:
+                    ends.append(each)
+                else:
+                    pending += self.direct_successors(each)
+        return ends
+
+    def label(self, doc: Doc) -> str:
+        return label(doc, self.successors(doc))
+
+    def as_json(self, doc: Doc) -> dict[str, Any]:
+        """The public shape. It is as safe for a retired document as for a live one."""
+        return {
+            "id": doc.id,
+            "path": doc.path,
+            "title": doc.title,
+            "type": doc.type,
+            "status": doc.status,
+            "superseded_by": [
+                each if isinstance(each, str) else each.id for each in self.direct_successors(doc)
+            ],
+            "updated": doc.updated or None,
+            "note": doc.note or None,
+            "problem": doc.problem or None,
+        }
+
+
+def id_key(identifier: str) -> str:
+    """An id without its spelling: `ADR-0009`, `adr 9` and `ADR9` are all `adr-9`."""
+    text = fold(identifier).strip()
+    prefix = text.rstrip("0123456789")
+    if prefix == text:
+        return text
+    number = text[len(prefix) :].lstrip("0") or "0"
+    prefix = prefix.rstrip(" -_#")
+    return f"{prefix}-{number}" if prefix else number

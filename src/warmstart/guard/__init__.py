@@ -1,0 +1,1 @@
+"""What to tell the agent or refuse, knowing no host."""

@@ -1,0 +1,1 @@
+"""Tasks in flight: a handoff each, and an index of one line each."""
