@@ -18,7 +18,7 @@ TRACKERS = {
 
 def open_tracker(repo: Repo, spec: str | None = None) -> Tracker:
     """The tracker that `spec` names, or else the repository's own."""
-    spec = repo.config["tracker"] if spec is None else spec
+    spec = repo.config.tracker["spec"] if spec is None else spec
     kind, _, target = (part.strip() for part in spec.partition(":"))
     kind = kind.lower()
     if kind not in TRACKERS or (kind == "local") == bool(target):
