@@ -1,0 +1,56 @@
+"""What a host's module declares. `init`, `uninstall` and `doctor` all work from this alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from warmstart.setup.edits.pieces import Entry, Piece
+from warmstart.setup.wiring.commands import Commands
+
+MCP_SERVER = {"command": "warmstart", "args": ["mcp"]}
+PROBE_SESSION = "warmstart-doctor"
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A payload that `doctor` sends. `brief` goes to the start command, and the rest to the other."""
+
+    event: str
+    payload: Mapping[str, Any]
+    expect: Literal["brief", "deny", "anything"] = "anything"
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Wiring:
+    name: str  # as in `warmstart hook NAME`; its trust step is the message `setup.trust_NAME`
+    title: str
+    hooks: Callable[[Commands], Sequence[Piece]]
+    # Given the root and a frozen file, both absolute. The `deny` probe writes to that file.
+    probes: Callable[[str, str], Sequence[Probe]]
+    mcp: Piece
+    # Signs that it is in use: paths in the repository, programs on PATH, variables in its agent's shell.
+    markers: tuple[str, ...] = ()
+    programs: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    # The instruction files that it reads. One that does not read AGENTS.md imports it with `@AGENTS.md`.
+    instructions: tuple[str, ...] = ("AGENTS.md",)
+    reads_all_instructions: bool = False  # else only the first that exists
+    instructions_setting: tuple[str, ...] = ()  # a JSON file and the keys in it that replace `instructions`
+    skills: tuple[str, ...] = (".agents/skills",)  # the folders that it reads, the preferred one first
+    notice_key: str = "systemMessage"  # the top-level key of a session-start reply that gets text shown
+    off_switches: tuple[tuple[str, tuple[str, ...], object], ...] = ()  # file, keys, value that stops hooks
+
+    def commands(self, vendored: bool) -> Commands:
+        return Commands(self.name, vendored, self.notice_key)
+
+
+def nested_hook(
+    file: str, event: str, command: str, timeout: int, matcher: str = "", *, relaxed: bool = False
+) -> Entry:
+    """A hook in the layout that Claude Code, Codex and Gemini CLI share."""
+    hook = {"type": "command", "command": command, "timeout": timeout}
+    group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
+    return Entry(file, ("hooks", event), group, command, relaxed=relaxed)
