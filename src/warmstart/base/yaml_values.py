@@ -23,14 +23,14 @@ def read_value(first: str, more: list[str], line: int) -> str | list[str]:
     if not head and parts and parts[0][0] not in "[\"'" and ": " in parts[0] + " ":
         return ""  # a nested table: kept in the file, but not ours to read
     if (head or "".join(parts[:1])).startswith("["):
-        text = " ".join([head, *(split_comment(part)[0] for part in parts)]).strip()
+        text = _unfold([head, *(split_comment(part)[0] for part in parts)])
         if "]" not in text:
             raise Unreadable(say("base.front_matter_bracket"), line=line)
         inner = re.sub(_QUOTED, "", text[1:-1])
         if text.endswith("]") and inner.find("[") <= inner.find("]") and ("[" in inner or "]" not in inner):
             return [_scalar(item) for item in split_items(text[1:-1]) if item.strip()]
         return text  # `[WIP] A title`, or a Markdown link
-    return _scalar(" ".join([first if head else "", *parts]))
+    return _scalar(_unfold([first if head else "", *parts]))
 
 
 def split_comment(text: str) -> tuple[str, str]:
@@ -59,6 +59,14 @@ def split_items(text: str) -> list[str]:
     return [*items, text[start:]]
 
 
+def _unfold(lines: list[str]) -> str:
+    """Lines join with a space, but for a quoted one that ends in a backslash."""
+    escaped = [(len(line) - len(line.rstrip("\\"))) % 2 for line in lines[:-1]] + [0]
+    quoted = any('"' in line for line in lines)
+    pairs = zip(lines, escaped, strict=True)
+    return "".join(line[:-1] if quoted and joins else line + " " for line, joins in pairs).strip()
+
+
 def _scalar(text: str) -> str:
     text = split_comment(text.strip())[0]
     if not re.fullmatch(_QUOTED, text):
@@ -85,7 +93,7 @@ def _bullets(lines: list[str]) -> list[str]:
             items.append([line.lstrip()[1:].strip()])
         else:
             items[-1].append(line.strip())
-    return [_scalar(" ".join(item)) for item in items]
+    return [_scalar(_unfold(item)) for item in items]
 
 
 def _block(style: str, lines: list[str]) -> str:
