@@ -1,0 +1,144 @@
+"""Sort an issue's sentences by what they give a new session: a reason, a step, a place or a check."""
+
+from __future__ import annotations
+
+import re
+
+from warmstart.issues.score.references import PATH, SEARCH, SYMBOL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.issues.score.reading import Reading
+    from warmstart.issues.score.sentence import Sentence
+
+DOING = frozenset({"edit", "make"})
+_WHY_ROLES = ("background", "cause")
+
+
+class Evidence:
+    """`unreal` are names that the repository does not have, which therefore point nowhere."""
+
+    def __init__(self, reading: Reading, unreal: frozenset[str] = frozenset()) -> None:
+        self.reading = reading
+        self.title = title = reading.title
+        self.body = body = reading.body
+        self.sentences = [title, *body]
+        live = [each for each in body if each.role != "report" and not each.past]
+
+        self.reasons = [each for each in body if _is_reason(each)]
+        self.steps = [each for each in live if _is_step(each)]
+        self.criteria = [each for each in body if _is_criterion(each)]
+        self.wishes = [each for each in live if _is_wish(each)]
+        # All that says what is to be, and the part of it that leaves nothing to taste or to later.
+        self.specification = list(dict.fromkeys(self.steps + self.wishes + self.criteria))
+        self.firm = [each for each in self.specification if is_firm(each)]
+        self.waits = [each for each in body if _is_wait(each)]
+        self.probes = [each for each in (title, *live) if _only_probes(each)]
+        self.doubts = [each for each in (title, *live) if _is_doubt(each)]
+        self.past = [each for each in body if each.past and each.role not in (*_WHY_ROLES, "repro")]
+        self.check_commands = [each for role, each in reading.fenced if role == "done_when"]
+
+        named = reading.named()
+        self.names = [each for _, _, each in named if each.name not in unreal]
+        self.paths = {each.name for each in self.names if each.kind in (PATH, SEARCH)}
+        self.symbols = {each.name for each in self.names if each.kind == SYMBOL}
+        self.title_names = [each for each in title.references if each.name not in unreal]
+        wrong = [role for role, _, each in named if each.name in unreal]
+        self.misleads = "entry_points" in wrong or (bool(wrong) and not self.paths and not self.symbols)
+
+    @property
+    def is_bug(self) -> bool:
+        return "symptom" in self.title.cues
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it tells of work that is done."""
+        ticks = self.reading.ticks
+        return (
+            self.reading.closed
+            or self.title.past
+            or "report" in self.reading.roles
+            or 2 * sum(ticks) > len(ticks)
+            or len(self.past) > max(len(self.specification), 1)
+            or any(map(_announces, self.sentences))
+        )
+
+    @property
+    def is_template(self) -> bool:
+        """Whether it has headings with nothing to speak of below them."""
+        headed = self.reading.roles - {"", "aside"}
+        return len(headed) > 1 and not self.reading.snippets and all(each.substance < 2 for each in self.body)
+
+    @property
+    def states_change(self) -> bool:
+        """Whether the title alone gives the new state: "Rename a to b", "Use x instead of y"."""
+        title = self.title
+        if title.substance < 2 or ("hazy" in title.cues and not title.references):
+            return False
+        if "contrast" in title.cues or "→" in title.text or "->" in title.text:
+            return True
+        changes = "edit" in title.orders or (bool(title.orders) and title.exact)
+        return changes and bool(re.search(r" (?:to|with) |로 |に|へ", title.text))
+
+
+def is_firm(sentence: Sentence) -> bool:
+    if sentence.cues & {"hazy", "open", "alternative"}:
+        return False
+    return not sentence.orders - DOING or ("condition" in sentence.cues and bool(sentence.orders & DOING))
+
+
+def _is_reason(sentence: Sentence) -> bool:
+    if sentence.substance < 2:
+        return False
+    if sentence.role in ("", "repro"):
+        return bool(sentence.cues & {"cause", "symptom", "purpose", "present"})
+    if sentence.role == "direction":
+        return bool(sentence.cues & {"cause", "purpose"})
+    return sentence.role in _WHY_ROLES
+
+
+def _is_step(sentence: Sentence) -> bool:
+    """It says what to change."""
+    if sentence.role in ("repro", "open") or sentence.substance < 2:
+        return False
+    # Korean and Japanese describe and prescribe in the same form, so there the section decides.
+    if sentence.role in _WHY_ROLES and sentence.eastern and "want" not in sentence.cues:
+        return False
+    if sentence.orders & DOING:
+        return not _is_wait(sentence)
+    # No list holds every verb, so under Direction a particular statement is taken as a step.
+    undecided = sentence.orders or sentence.cues & {"open", "elsewhere", "symptom", "hazy"}
+    particular = sentence.concrete and len(sentence.topic) > 1
+    return sentence.role == "direction" and not undecided and particular
+
+
+def _is_wish(sentence: Sentence) -> bool:
+    return "want" in sentence.cues and sentence.role != "open" and sentence.substance > 1
+
+
+def _is_wait(sentence: Sentence) -> bool:
+    """Such as "observe for seven days", which cannot be checked when the change is made."""
+    return "wait" in sentence.cues and "period" in sentence.cues
+
+
+def _is_criterion(sentence: Sentence) -> bool:
+    stated = sentence.role == "done_when" or "finish" in sentence.cues
+    return stated and not _is_wait(sentence) and (sentence.substance > 1 or sentence.concrete)
+
+
+def _only_probes(sentence: Sentence) -> bool:
+    asks = "probe" in sentence.orders or "design" in sentence.orders
+    return asks and not sentence.orders & DOING and sentence.role not in ("done_when", "repro")
+
+
+def _is_doubt(sentence: Sentence) -> bool:
+    asks = "open" in sentence.cues or sentence.role == "open" or sentence.text.endswith("?")
+    # A hedged cause is a hypothesis, which is what a bug needs.
+    settled = sentence.cues & {"choice", "cause"} or sentence.role in ("done_when", "cause")
+    return asks and not settled
+
+
+def _announces(sentence: Sentence) -> bool:
+    if sentence.role == "result" and sentence.past:
+        return True
+    return "report" in sentence.cues and sentence.role not in (*_WHY_ROLES, "done_when")

@@ -1,0 +1,85 @@
+"""The signs that the fitted weights add up. Counts saturate, so length earns nothing by itself."""
+
+from __future__ import annotations
+
+from math import log1p
+
+from warmstart.issues.score.evidence import DOING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sized
+
+    from warmstart.issues.score.evidence import Evidence
+
+
+def features(evidence: Evidence) -> dict[str, float]:
+    """From 0 to 1 for a sign of readiness, and from 0 to -1 for a sign against: no weight is negative."""
+    against = {name: -value for name, value in _against(evidence).items()}
+    return {**_direction(evidence), **_support(evidence), **against}
+
+
+def _direction(found: Evidence) -> dict[str, float]:
+    title = found.title
+    fullest = max((each.substance for each in found.steps), default=0)
+    return {
+        "specified": _mean(_some(found.specification, 6), _share(found.firm, found.body)),
+        "fullest_step": min(fullest, 12) / 12,
+        "edits": _some(("edit" in each.orders for each in found.steps), 2),
+        "wishes": _some(found.wishes, 2),
+        "direction_block": _some((each.role == "direction" for each in found.steps), 2),
+        "snippet": _some(found.reading.snippets, 1),
+        "title_order": float(bool(title.orders & DOING)),
+        "title_change": float(found.states_change and len(found.body) < 3),
+        "title_small": float("small" in title.cues),
+    }
+
+
+def _support(found: Evidence) -> dict[str, float]:
+    told = [each for each in found.sentences if each.role != "done_when" and each.substance > 1]
+    checks = [each.concrete or each.cues & {"outcome", "condition"} for each in found.criteria]
+    exact = [each.references or (each.exact and "outcome" in each.cues) for each in found.criteria]
+    return {
+        "reasons": _mean(
+            _some(found.reasons, 4),
+            _some(("cause" in each.cues or each.role == "cause" for each in told), 2),
+            _some(("symptom" in each.cues for each in told), 3),
+            _some(("purpose" in each.cues for each in told), 1),
+        ),
+        "criteria": _mean(
+            _some([*checks, *found.check_commands], 3), _some([*exact, *found.check_commands], 3)
+        ),
+        "names": _mean(_some(found.paths, 2), _some(found.symbols, 4)),
+        "title_name": _some(found.title_names, 1),
+        "line_number": _some((each.has_line for each in found.names), 1),
+        "concrete": _share([each for each in found.sentences if each.concrete], found.sentences),
+    }
+
+
+def _against(found: Evidence) -> dict[str, float]:
+    title = found.title
+    hazy = [each for each in found.sentences if "hazy" in each.cues]
+    return {
+        "unspecified": float(not found.specification and not found.states_change),
+        "doubts": _mean(_some(found.doubts, 3), _share(found.doubts, found.doubts + found.firm)),
+        "probes": _mean(_share(found.probes, found.probes + found.steps), title in found.probes),
+        "hazy": _mean(_share(hazy, found.sentences), title in hazy),
+        "large": float("large" in title.cues or "design" in title.orders),
+        "elsewhere": _some(("elsewhere" in each.cues for each in found.sentences), 2),
+        "past": _share(found.past, found.past + found.steps),
+        "sprawl": min(max(len(found.body) - 12, 0) / 25, 1),
+    }
+
+
+def _some(found: Iterable[object], enough: int) -> float:
+    """0 for none, 1 for `enough` or more, and most of that for the first few."""
+    return log1p(min(sum(1 for each in found if each), enough)) / log1p(enough)
+
+
+def _share(part: Sized, whole: Sized) -> float:
+    """Damped, so that one sentence out of one is not everything."""
+    return len(part) / (len(whole) + 1)
+
+
+def _mean(*values: float) -> float:
+    return sum(values) / len(values)

@@ -1,0 +1,189 @@
+"""Cut an issue into sentences that say something, each with the role of the section it is in."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from warmstart.base import outline
+from warmstart.issues import blocks
+from warmstart.issues.score import lexicon, markup, references
+from warmstart.issues.score.references import Reference
+from warmstart.issues.score.sentence import Sentence
+from warmstart.issues.words import bare, state_of
+
+# Three times what GitHub accepts. Text past it is not read.
+MAX_CHARACTERS = 200_000
+
+_LABEL = r"(?:\*\*|__)?([^:`*_.,]{1,40}?)(?:(?:\*\*|__):?|:(?:\*\*|__)|:(?= |$|[^\x00-\x7f])) *"
+_BREAK = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<! \d\.) +|(?<=。)| \(?\d\) "
+
+
+class Reading:
+    """Filler, boilerplate, urgency and repeats are left out, so they earn nothing and cost nothing."""
+
+    def __init__(self, title: str, body: str) -> None:
+        self.cut = len(body) > MAX_CHARACTERS
+        self.text = markup.normalised(body[:MAX_CHARACTERS])
+        self.blocks = blocks.find_blocks(self.text)
+        self.written_title = " ".join(markup.normalised(title[:1000]).split())
+        self.title = Sentence(_untagged(self.written_title), "title")
+        self.body: list[Sentence] = []
+        self.roles: set[str] = set()  # of every heading and label, filled or not
+        self.ticks: list[bool] = []
+        self.snippets: set[str] = set()  # fenced code that is not a log
+        self.fenced: list[tuple[str, Reference]] = []  # with the role of its section
+        self.closed = False  # its own status line says so
+        self.committed = False  # its Commitment names something
+        self._seen = {bare(self.title.text)}
+        self._read()
+
+    def _read(self) -> None:
+        lines = self.text.split("\n")
+        prose = {number - 1 for number, _, _ in outline.prose_lines(self.text)}
+        sections: list[tuple[int, str]] = [(0, "")]
+        marks = self._marks()
+        at = 0
+        while at < len(lines):
+            line, start = lines[at], at
+            at += 1
+            if start in marks:
+                level, role, at, column = marks[start]
+                _enter(sections, level, role)
+                self.roles.add(role)
+                if at > start:
+                    continue
+                line, at = line[column:], start + 1
+            if start not in prose:
+                while at < len(lines) and at not in prose:
+                    at += 1
+                self._read_fence(lines[start:at], sections[-1][1])
+            elif line.strip():
+                parts = [markup.plain(line)]
+                while at in prose and at not in marks and _continues(parts[-1], markup.plain(lines[at])):
+                    parts.append(markup.plain(lines[at]))
+                    at += 1
+                self._read_line(" ".join(parts), sections)
+
+    def _marks(self) -> dict[int, tuple[int, str, int, int]]:
+        """By line: the level, role, first line of content and its column, of each heading."""
+        marks = {}
+        for each in outline.headings(self.text):
+            lines = max(self.text.count("\n", each.start, each.body), 1)
+            marks[each.line - 1] = (each.level, role_of(each.title), each.line - 1 + lines, 0)
+        for block in self.blocks.values():
+            marks[block.start] = (min(block.level, blocks.BOLD), block.key, block.body, block.column)
+        return marks
+
+    def _read_fence(self, lines: list[str], role: str) -> None:
+        code = [
+            line.strip() for line in lines if line.strip() and not line.lstrip().startswith(("```", "~~~"))
+        ]
+        if role == "aside" or not code or lines[0].strip() == "---" or any(map(markup.is_log, code)):
+            return
+        if role != "repro" and any(mark in line for line in code for mark in "(={"):
+            self.snippets.add("".join(code))
+        for line in code:
+            command = references.command_in(line)
+            found = references.in_token(f"`{line[:200]}`") if role == "entry_points" else ()
+            self.fenced += [(role, each) for each in ((command,) if command else found)]
+
+    def _read_line(self, line: str, sections: list[tuple[int, str]]) -> None:
+        line, item, ticked = markup.without_bullet(line)
+        role = sections[-1][1]
+        if markup.is_log(line) and line.startswith(("at ", "File ", "/")):
+            return
+        for text in re.split(_BREAK, line):
+            label = re.match(_LABEL, text)
+            named = role_of(label[1], last=True) if label and len(label[1].split()) < 4 else ""
+            if label and not named and not item and label.end() == len(line):
+                _enter(sections, blocks.LABEL, "")
+                role = sections[-1][1]
+            if label and named:
+                text = text[label.end() :]
+                if label[1].strip().lower() in lexicon.grammar("status"):
+                    self.closed |= (state_of(text.partition("(")[0]) or ("",))[0] == "closed"
+                if not text and not item:
+                    _enter(sections, blocks.LABEL, named)
+                    self.roles.add(named)
+                if role not in ("report", "commitment") and (named != "aside" or len(text) < 60):
+                    role = named
+            if role != "aside" and text:
+                self._keep(text.replace("**", ""), role, item, ticked)
+                ticked = None
+
+    def _keep(self, text: str, role: str, item: bool, ticked: bool | None) -> None:
+        key = bare(text)
+        if not key or key in self._seen or _is_placeholder(text):
+            return
+        self._seen.add(key)
+        sentence = Sentence(text, role, item=item)
+        if command := references.command_in(text) if role == "entry_points" else None:
+            sentence.references.append(command)
+        if "boilerplate" in sentence.cues and not sentence.references:
+            return
+        if "urgency" in sentence.cues and len(sentence.topic) < 3 and not sentence.references:
+            return
+        if ticked is not None:
+            self.ticks.append(ticked)
+        if role == "commitment":
+            self.committed |= bool(sentence.substance or sentence.exact or sentence.cues - {"empty", "open"})
+        elif (sentence.substance or sentence.past) and not sentence.stuffed:
+            self.body.append(sentence)
+
+    def named(self) -> list[tuple[str, str, Reference]]:
+        """Each name from the code, after the role of its section and the sentence that it stands in."""
+        sentences = (self.title, *self.body)
+        found = [(each.role, each.text, name) for each in sentences for name in each.references]
+        return found + [(role, "", name) for role, name in self.fenced if role != "repro"]
+
+
+@lru_cache(maxsize=1024)
+def role_of(heading: str, *, last: bool = False) -> str:
+    """What a heading or label introduces, or "". The last word that tells decides: "Steps to reproduce"."""
+    if key := blocks.block_key(heading):
+        return key
+    if len(heading) > 60:
+        return ""
+    name = heading.lower().partition("(")[0].partition(":")[0]
+    words = re.findall(r"[a-z]+", name)
+    english = lexicon.english_headings()
+    found = [(at, at + 1, role) for at, word in enumerate(words) for role in english.lists_of(word)]
+    found += english.phrases_in(words)
+    if last:
+        found = [each for each in found if each[1] == len(words)]
+    if not name.isascii():
+        found = list(lexicon.korean_and_japanese_headings().found_in(name)) or found
+    return max(found, key=lambda each: (each[1], -each[0], each[2]), default=(0, 0, ""))[2]
+
+
+def _enter(sections: list[tuple[int, str]], level: int, role: str) -> None:
+    while sections[-1][0] >= level:
+        sections.pop()
+    outer = sections[-1][1]
+    # A first-level heading is usually the title again, and a report stays one in all its parts.
+    keep_outer = not role or outer == "report" or (level == 1 and role in ("aside", "report", "open"))
+    sections.append((level, outer if keep_outer else role))
+
+
+def _untagged(title: str) -> str:
+    """Without tags such as "[P0]", which would hide the verb that follows."""
+    return re.sub(r"^(?:\W*\[[^\]]*\])+|\[[^\]]*\]$", "", markup.plain(title)).strip()
+
+
+def _continues(line: str, following: str) -> bool:
+    """Whether a line break only wraps a sentence."""
+    if not line or not following or line.endswith((".", ":", "。", "*", "|")):
+        return False
+    if markup.without_bullet(following)[1] or re.match(_LABEL, following) or markup.is_log(following):
+        return False
+    return (
+        len(line.encode()) > 55 + 20 * (not line.isascii())
+        or line.endswith(",")
+        or (following[0].islower() and " " in line)
+    )
+
+
+def _is_placeholder(text: str) -> bool:
+    """A template's "[what went wrong]" or "<path>"."""
+    return text[0] + text[-1] in ("[]", "<>", "{}") and text.count(text[0]) == 1

@@ -1,0 +1,92 @@
+"""Ready or not. Rules settle the clear cases, and the fitted weights decide the rest."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from warmstart.issues.score import rubric
+from warmstart.issues.score.evidence import is_firm
+from warmstart.issues.score.features import features
+from warmstart.issues.score.lexicon import read_data
+from warmstart.issues.score.result import COMPLEX, TRIVIAL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from warmstart.issues.score.evidence import Evidence
+
+
+@cache
+def fitted() -> Any:
+    """Written by scripts/fit_score.py."""
+    return read_data("weights.json")
+
+
+class Verdict:
+    """`tier` overrides the inferred one."""
+
+    def __init__(self, found: Evidence, tier: str | None = None) -> None:
+        self.found = found
+        self.tier = tier or rubric.tier(found)
+        self.tier_is_set = bool(tier)
+        self.why = rubric.why(found)
+        self.how = rubric.how(found)
+        self.where = rubric.where(found)
+        self.done = rubric.done(found)
+
+    def ready(self) -> bool:
+        settled = self.by_rule()
+        if settled is not None:
+            return settled
+        weights = fitted()["weights"]
+        total = sum(weights[name] * value for name, value in features(self.found).items())
+        return bool(total > fitted()["threshold"])
+
+    def by_rule(self) -> bool | None:
+        """The verdict where the rubric leaves no doubt."""
+        found = self.found
+        if found.is_finished or found.is_template or found.misleads:
+            return False
+        if self.tier == TRIVIAL and self._is_clear_edit():
+            return True
+        if not self.how or not self.where:
+            return False
+        if "direction" in found.reading.blocks and not found.steps and not found.reading.snippets:
+            return False
+        lacking = self.lacking()
+        if (self.tier_is_set and lacking) or ("done_when" in lacking and not found.specification):
+            return False
+        if found.waits and "done_when" in lacking:
+            return False
+        return True if not lacking and self._is_laid_out() else None
+
+    def lacking(self) -> list[str]:
+        """The scored blocks that the tier needs and the text does not supply, weakest first."""
+        found = self.found
+        levels = {"background": 2 if found.reasons or (self.tier == TRIVIAL and found.body) else 0}
+        if self.tier != TRIVIAL:
+            levels |= {"direction": 2 if found.steps and self.how else self.how, "entry_points": self.where}
+        if found.misleads:
+            levels["entry_points"] = 0
+        if self.tier == COMPLEX:
+            levels["done_when"] = 2 if found.criteria else self.done
+        return sorted((key for key, level in levels.items() if level < 2), key=levels.__getitem__)
+
+    def _is_clear_edit(self) -> bool:
+        found = self.found
+        target = self.where == 2 or (self.where == 1 and found.states_change)
+        return target and not found.doubts and bool(found.body or found.states_change)
+
+    def _is_laid_out(self) -> bool:
+        """Whether Background, Direction and Entry points each hold what they are for."""
+        found = self.found
+        steps = [each for each in found.steps if each.role == "direction" and is_firm(each)]
+        places = [each for each in found.body if each.role == "entry_points" and each.references]
+        fenced = any(role == "entry_points" for role, _ in found.reading.fenced)
+        return (
+            self.how == 2
+            and len(steps) >= max(len(found.doubts), 1)
+            and bool(places or fenced)
+            and any(each.role in ("background", "cause") for each in found.reasons)
+        )
