@@ -1,0 +1,1 @@
+"""Decision folders that keep their own format: reading them, and writing in their style."""

@@ -1,0 +1,186 @@
+"""What each clause of a statement claims, and about which record.
+
+A status word counts for this record only where it leads its clause. "Superseded by X" does;
+in "the cache section is superseded by X" it does not, and only a part is meant.
+"""
+
+from __future__ import annotations
+
+from warmstart.docs.adopted.tokens import Token
+
+LIVE = ("draft", "proposed", "open", "current")
+DEAD = ("deprecated", "retired", "superseded", "archived")
+_VERBS = frozenset((*LIVE, *DEAD, "supersedes", "amended", "extended", "stalled"))
+_SENTENCE_ENDS = ("stop", "line")
+_BREAKS = frozenset((*_SENTENCE_ENDS, "comma", "dash", "arrow", "bar", "enter", "leave"))
+_NEUTRAL = frozenset(("filler", "date", "number", "colon", "self", "partly", "fully", "join"))
+
+
+class Claim:
+    kind = ""
+    word = ""
+    line = 0
+    date = ""  # the first one on its line
+    leads = True
+    alone = True  # nothing but a date follows it in its clause
+    names_agent = False  # "by X", "X로", "X により"
+    partial = False
+    opener = "line"  # the break before its clause
+    refs: list[str]
+
+    def __init__(self, kind: str, word: str) -> None:
+        self.kind, self.word, self.refs = kind, word, []
+
+
+def claims(tokens: list[Token]) -> list[Claim]:
+    """The claims that concern this record, in order."""
+    kinds = [kind for kind, _ in tokens]
+    found: list[Claim] = []
+    line, line_start, start, opener = 0, 0, 0, "line"
+    subject = False  # words earlier in the sentence name something else that a verb may be about
+    aside = depth = 0  # brackets after a reference describe that record: "Amends ADR-3 (rejected)"
+    for index, kind in enumerate(kinds):
+        if kind in _BREAKS:
+            subject = (subject or ("word" in kinds[start:index] and opener != "verb")) and kind not in (
+                *_SENTENCE_ENDS,
+                "arrow",
+            )
+            depth = 0 if kind == "line" else max(0, depth + (kind == "enter") - (kind == "leave"))
+            aside = aside if depth >= aside else 0
+            if (
+                kind == "enter"
+                and not aside
+                and kinds[index - 1] == "ref"
+                and "://" not in tokens[index - 1][1]
+            ):
+                aside = depth
+            if kind == "line":
+                line, line_start = line + 1, index + 1
+            start, opener = index + 1, kind
+        elif kind in _VERBS:
+            claim = _claim(tokens, kinds, start, index, chained=opener == "verb")
+            if claim and (claim.kind == "supersedes" or not aside):
+                claim.line, claim.opener, claim.date = line, opener, _date(tokens, line_start)
+                if subject and not (opener == "bar" and claim.date):
+                    claim.leads = False
+                found.append(claim)
+            subject = subject or not (claim and claim.leads)
+            start, opener = index + 1, "verb"
+    return found
+
+
+def split_former(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """What holds now, and what follows "was:" or "previously" up to the end of its bracket or sentence."""
+    now: list[Token] = []
+    former: list[Token] = []
+    depth, level = 0, None
+    for kind, text in tokens:
+        depth = 0 if kind == "line" else depth + (kind == "enter") - (kind == "leave")
+        if level is not None and (depth < level or (not level and kind in _SENTENCE_ENDS)):
+            level = None
+        if kind == "was" and level is None:
+            level = depth if now else None
+            former.append(("line", "\n"))
+        else:
+            (now if level is None else former).append((kind, text))
+    return now, former
+
+
+def _date(tokens: list[Token], start: int) -> str:
+    for kind, text in tokens[start : start + 40]:
+        if kind in ("date", "line"):
+            return text.strip()
+    return ""
+
+
+def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chained: bool) -> Claim | None:
+    end = index + 1
+    while end < len(kinds) and kinds[end] not in _BREAKS and kinds[end] not in _VERBS:
+        end += 1
+    before, after = kinds[start:index], kinds[index + 1 : end]
+    if chained and "join" in before:  # "accepted in March and later superseded"
+        joined = len(before) - before[::-1].index("join")
+        if "number" not in before[joined:]:
+            start, before = start + joined, before[joined:]
+    claim = Claim(*tokens[index])
+    if "maybe" in before or ("if" in before + after and (claim.kind not in LIVE or after[:1] == ["if"])):
+        return None
+    claim.partial = "partly" in before or "partly" in after
+    claim.alone = _NEUTRAL.issuperset(after)
+    if "ref" in before:
+        return _verb_last(claim, tokens[start:index], before)
+    claim.leads = _NEUTRAL.issuperset(before)
+    if claim.kind in LIVE:
+        return claim
+    by = after.index("by") if "by" in after else -1
+    named = [kind for kind in kinds[index + by + 2 : index + by + 7] if kind not in ("colon", "enter")]
+    claim.names_agent = by >= 0 or claim.word.endswith("by")
+    if claim.names_agent and named[:1] in (["none"], ["self"], ["section"]):
+        return None
+    claim.refs, rest = _references(tokens, index + 1, claim.kind == "supersedes" or claim.names_agent)
+    if claim.kind == "supersedes":
+        first = after.index("ref") if "ref" in after else 0
+        claim.partial |= bool({"word", "section"} & set(after[:first])) or rest[:1] == ["section"]
+        claim.partial |= rest[:1] == ["enter"] and "section" in rest[1:3]
+    elif claim.names_agent and not claim.refs and (not named or "colon" in after[by:]):
+        claim.names_agent = claim.alone = False  # a field that was left empty
+    claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1]) or rest[:1] == ["scope"]
+    claim.partial |= "partly" in rest or (rest[:1] == ["enter"] and "scope" in rest[1:2])
+    claim.partial |= ("section", "only") in tokens[index:end] or (
+        rest[:1] == ["enter"] and _ends_with_only(tokens[end : end + 12])
+    )
+    return claim
+
+
+def _ends_with_only(bracket: list[Token]) -> bool:
+    close = ("leave", ")")
+    return close in bracket and bracket[bracket.index(close) - 1] == ("section", "only")
+
+
+def _verb_last(claim: Claim, tokens: list[Token], kinds: list[str]) -> Claim | None:
+    """Korean and Japanese put the other record first, and its particle gives the direction."""
+    first = kinds.index("ref")
+    following = [kind for kind in kinds[first:] if kind not in ("ref", "join")]
+    claim.refs = [text for kind, text in tokens if kind == "ref"]
+    claim.leads = _NEUTRAL.issuperset(kinds[:first])
+    if "object" in following and following[0] != "by_before":
+        claim.kind, claim.partial = "supersedes", claim.partial or following[0] != "object"
+        return claim if claim.word and claim.leads else None
+    if "by_before" not in following or claim.kind in LIVE:
+        return None  # "ADR-3 was superseded" is about ADR-3
+    claim.kind = "superseded" if claim.kind == "supersedes" else claim.kind
+    claim.names_agent = True
+    claim.partial |= "object" in following and "self" not in following
+    return claim
+
+
+def _references(tokens: list[Token], start: int, numbers: bool) -> tuple[list[str], list[str]]:
+    """The run of references that a verb governs, and the kinds of the few tokens after the first."""
+    refs: list[str] = []
+    rest: list[str] = []
+    depth, level, previous, listing = 0, 0, "by", False
+    for index in range(start, min(len(tokens), start + 150)):
+        kind, text = tokens[index]
+        expected = previous in ("by", "colon", "comma", "join", "bar", "line")
+        if kind == "number" and numbers and expected and not _counts(tokens[index + 1 : index + 2]):
+            kind = "ref"
+        ends = kind in _VERBS or kind in ("stop", "dash" if refs else "", "" if depth else "leave")
+        if kind == "ref" and (not refs or (expected and previous != "by" and depth == level)):
+            if not refs:
+                level, rest = depth, [kind for kind, _ in tokens[index + 1 : index + 4]]
+                rest = rest[: min((rest.index(end) for end in _SENTENCE_ENDS if end in rest), default=3)]
+            refs.append(text)
+        elif kind == "line":
+            listing = listing or (previous in ("by", "colon") and not refs)
+            if not listing or (refs and tokens[index + 1 : index + 2] and tokens[index + 1][0] != "ref"):
+                break
+        elif ends and not (refs and (listing or depth > level)):
+            break
+        depth += (kind == "enter") - (kind == "leave")
+        previous = kind
+    return refs, rest
+
+
+def _counts(following: list[Token]) -> bool:
+    """In "by 3 newer records" and "by 3 May" the number is no reference."""
+    return bool(following) and following[0][0] in ("word", "filler", "maybe")

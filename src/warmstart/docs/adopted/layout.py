@@ -1,0 +1,253 @@
+"""Where a record states its title, status, date and supersession, whatever its style."""
+
+from __future__ import annotations
+
+import re
+
+from warmstart.base import frontmatter, outline
+from warmstart.base.errors import Unreadable
+from warmstart.base.text import BOM, lines_of
+from warmstart.docs.adopted import words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Line = tuple[int, str]  # its offset, and its text with the line end
+
+LINKING = ("superseded_by", "partly_by", "supersedes", "either")
+_KEYS = ("status", "date", "retired", "related", "title", *LINKING)
+_MARGIN = " \t>-*+#"
+_HEAD_LINES = 80  # how far below the title a label, table or banner is looked for
+_WRAPPED = 50  # a shorter line was ended on purpose
+_NEXT_LABEL = r"\s(?:[|·•]\s|\*\*(?=[^*:]{1,30}(?::\*\*|\*\*:)))|<br ?/?>"
+
+
+class Field:
+    """One statement. Its value is `text[start:end]`, and `text[first:last]` goes when it is taken out.
+
+    `form` is where it stands: matter, label, row (of a key and value table), cell (under a column's
+    name), section, banner or body. `name` is its label as written.
+    """
+
+    __slots__ = ("end", "first", "form", "key", "last", "name", "start", "value")
+
+    def __init__(self, key: str, form: str, name: str, value: str, start: int, cut: tuple[int, int]) -> None:
+        self.key = key
+        self.form = form
+        self.name = name
+        self.value = value.strip()
+        self.start = start + len(value) - len(value.lstrip())
+        self.end = self.start + len(self.value)
+        self.first, self.last = cut
+
+
+class Layout:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.fields: list[Field] = []
+        self.status_sections: list[outline.Heading] = []
+        try:
+            self.matter = frontmatter.parse(text)
+        except Unreadable:
+            self.matter = None  # its lines are then read as labels
+        self.headings = outline.headings(text)
+        self.title = self._title()
+        self._read_matter()
+        rest = [each for each in self.headings if each is not self.title]
+        self.head_end = rest[0].start if rest else len(text)
+        self._read_head(self._lines(0, self.head_end), banners=True)
+        self._read_sections(rest)
+
+    def of(self, *keys: str) -> list[Field]:
+        return [field for field in self.fields if field.key in keys]
+
+    def _title(self) -> outline.Heading | None:
+        first = self.headings[0] if self.headings else None
+        if first is None or words.label(first.title.partition(":")[0]) not in ("", "title", "decision"):
+            return None
+        titled = self.matter is not None and "title" in self.matter.fields
+        numbered = any(map(str.isdigit, first.title[:12]))
+        section = words.label(first.title) or (titled and first.level > 1 and not numbered)
+        return None if section else first
+
+    def _lines(self, start: int, end: int) -> list[Line]:
+        part = self.text[start : min(end, start + 40_000)]
+        if start == 0 and self.matter is None:
+            part = part.replace("---", "   ", part.lstrip(BOM).startswith("---"))
+        return [(start + at, line) for _, at, line in outline.prose_lines(part)][:_HEAD_LINES]
+
+    def _read_matter(self) -> None:
+        if self.matter is None:
+            return
+        offsets = [int(self.text.startswith(BOM))]
+        for line in lines_of(self.text[offsets[0] : len(self.text) - len(self.matter.body)]):
+            offsets.append(offsets[-1] + len(line))
+        for name, (first, last) in self.matter.spans.items():
+            if (key := words.label(name)) in _KEYS:
+                cut = offsets[first], offsets[last]
+                self.fields.append(Field(key, "matter", name, self.matter.text(name), cut[0], cut))
+
+    def _read_sections(self, headings: list[outline.Heading]) -> None:
+        for index, heading in enumerate(headings):
+            end = headings[index + 1].start if index + 1 < len(headings) else len(self.text)
+            key = words.label(heading.title)
+            if key in ("status", "history"):
+                # Under "Option B" a status is that option's.
+                outer = next(
+                    (each for each in headings[:index][::-1][:50] if each.level < heading.level), None
+                )
+                if outer is None or outer.level == 1 or words.label(outer.title) == "metadata":
+                    self.status_sections += [heading] * (key == "status")
+                    self._read_status_section(key, heading, end)
+            elif key == "metadata":
+                self._read_head(self._lines(heading.body, end), banners=False)
+            elif key in ("date", *LINKING):
+                for at, value in list(_paragraphs(self._lines(heading.body, end)))[:5]:
+                    self.fields.append(self._whole(key, "section", at, value))
+            elif ":" in heading.title and heading.level < 4 and (heading.level < 3 or index < 2):
+                self.fields += self._labels(heading.start, self.text[heading.start : heading.body].rstrip())
+            elif index == 0 and not key:  # `## Deprecated`
+                start = self.text.find(heading.title, heading.start, heading.body)
+                if start >= 0 and words.squeeze(heading.title).strip("⚠️") in words.table("phrases"):
+                    self.fields.append(self._whole("banner", "banner", start, heading.title))
+
+    def _read_status_section(self, key: str, heading: outline.Heading, end: int) -> None:
+        lines = self._lines(heading.body, end)
+        known = len(self.fields)
+        self._read_head(lines, banners=False)
+        taken = {field.first for field in self.fields[known:]}
+        if any(field.form in ("row", "cell") for field in self.fields[known:]):
+            lines = [line for line in lines if not line[1].lstrip().startswith("|")]
+        for at, value in _paragraphs(lines):
+            if at not in taken:
+                self.fields.append(self._whole(key, "section", at, value))
+
+    def _read_head(self, lines: list[Line], banners: bool) -> None:
+        self._read_tables(lines)
+        for at, value in _paragraphs(lines):
+            if value.lstrip().startswith("|") or (self.title and self.title.start <= at < self.title.body):
+                continue
+            labels = self._labels(at, value)
+            self.fields += labels
+            if banners and not labels:
+                self.fields.append(self._whole("banner", "banner", at, value))
+
+    def _whole(self, key: str, form: str, at: int, line: str) -> Field:
+        margin = _margin(line)
+        return Field(key, form, "", line[margin:], at + margin, self.line_span(at, at + len(line)))
+
+    def line_span(self, start: int, end: int) -> tuple[int, int]:
+        """The whole lines that hold `text[start:end]`."""
+        first = max(self.text.rfind("\n", 0, start) + 1, self.text.startswith(BOM))
+        return first, self.text.find("\n", end) + 1 or len(self.text)
+
+    def _labels(self, at: int, line: str) -> list[Field]:
+        """`- **Status:** Accepted`, also where one line holds several."""
+        if ":" not in line and "：" not in line:
+            return []
+        several = line.count(":") > 1 and any(mark in line for mark in ("| ", "· ", "• ", " **", "<br"))
+        cuts = [found.start() for found in re.finditer(_NEXT_LABEL, line)] if several else []
+        cuts = [cut for cut in cuts if cut > _margin(line) and _label_end(line[cut : cut + 60])[1]]
+        found = []
+        for start, end in zip([0, *cuts], [*cuts, len(line)], strict=True):
+            name, skip = _label_end(line[start:end])
+            if (key := words.label(name.removeprefix("<br>"))) in _KEYS:
+                value = line[start + skip : end].rstrip().removesuffix("\\")
+                if value.endswith("**") and value.count("**") % 2:  # `**Status: Accepted**`
+                    value = value[:-2]
+                cut = (at + start, at + end) if cuts else self.line_span(at, at + end)
+                found.append(Field(key, "label", name, value, at + start + skip, cut))
+        return found
+
+    def _read_tables(self, lines: list[Line]) -> None:
+        rows = [(at, line) for at, line in lines if "|" in line]
+        tables: list[list[Line]] = []
+        for at, line in rows:
+            if not tables or tables[-1][-1][0] + len(tables[-1][-1][1]) != at:
+                tables.append([])
+            tables[-1].append((at, line))
+        for table in tables:
+            if len(table) > 1 and not table[1][1].strip("|-: \t\r\n"):
+                self._read_table([cells(*row) for row in (table[0], *table[2:])])
+            elif table[0][1].startswith("|"):
+                self._read_table([cells(*row) for row in table if row[1].count("|") < 4])
+
+    def _read_table(self, rows: list[list[Line]]) -> None:
+        keys = [words.label(name) for _, name in rows[0]] if rows else []
+        if len(keys) > 2 or (len(keys) == 2 and all(keys)):
+            for key, (at, value) in zip(keys, rows[1] if len(rows) == 2 else (), strict=False):
+                if key in _KEYS:
+                    self.fields.append(Field(key, "cell", "", value, at, (at, at + len(value))))
+            return
+        for row in rows:
+            if len(row) == 2 and (key := words.label(row[0][1])) in _KEYS:
+                (_, name), (at, value) = row
+                self.fields.append(Field(key, "row", name.strip(" *_:"), value, at, self.line_span(at, at)))
+
+    def body_fields(self, needles: tuple[str, ...]) -> Iterator[Field]:
+        """The paragraphs below the head that hold one of these strings."""
+        body = self.text[self.head_end :]
+        if not any(needle in body for needle in needles):
+            return
+        known = {field.first for field in self.fields}
+        lines = [(self.head_end + at, line) for _, at, line in outline.prose_lines(body)]
+        for at, value in _paragraphs(lines):
+            if at not in known and any(needle in value for needle in needles):
+                yield from self._labels(at, value[:3000])[:1] or [self._whole("body", "body", at, value)]
+
+
+def cells(at: int, row: str) -> list[Line]:
+    """Each cell of a table's row, with its offset."""
+    found = []
+    for cell in row.rstrip().split("|"):
+        found.append((at, cell))
+        at += len(cell) + 1
+    return found[not found[0][1].strip() : len(found) - (not found[-1][1])]
+
+
+def _margin(line: str) -> int:
+    """The length of a line's bullet, quote mark or heading mark."""
+    length = len(line) - len(line.lstrip(_MARGIN))
+    return max(line.rfind(" ", 0, length), line.rfind(">", 0, length)) + 1
+
+
+def _label_end(text: str) -> tuple[str, int]:
+    """The label that `text` starts with, and where its value begins (0 if it has none)."""
+    colon = text[:60].replace("：", ":").find(":", 1)
+    name = text[:colon]
+    if colon < 0 or "](" in name or text.startswith("//", colon + 1):
+        return "", 0
+    closing = next((mark for mark in ("**", "__", "*", "_") if text.startswith(mark, colon + 1)), "")
+    opened = closing and name[_margin(name) :].count(closing) % 2
+    return name.strip(_MARGIN + "_|·•:"), colon + 1 + (len(closing) if opened else 0)
+
+
+def _paragraphs(lines: list[Line]) -> Iterator[Line]:
+    """Each line with those that merely wrap it, as the text has them but for the last line end."""
+    parts: list[str] = []
+    start = end = 0
+    for at, line in lines:
+        if parts and not (at == end and _wraps(parts[-1], line)):
+            yield start, "".join(parts).rstrip()
+            parts = []
+        if line.strip(" \t\r\n>-=_*"):
+            start, end = start if parts else at, at + len(line)
+            parts.append(line)
+    if parts:
+        yield start, "".join(parts).rstrip()
+
+
+def _wraps(previous: str, line: str) -> bool:
+    content, above = line.lstrip(" \t>"), previous.rstrip()
+    if not content.strip() or content.startswith(("|", "#")) or above.endswith("|") or above[0] == "#":
+        return False
+    if content.startswith(("- ", "* ", "+ ")):  # a list belongs to a label that has no value
+        return above.rstrip("*_").endswith((":", "：")) and line[0] in " \t"
+    name, labelled = _label_end(content)
+    if labelled and len(name) < 30 and (words.label(name) or not content[0].islower()):
+        return False
+    unfinished = above.lower().rstrip("*_").endswith((" by", ":", ",", " and", " partially", " partly"))
+    return (
+        unfinished or (len(above.encode()) > _WRAPPED and not above.endswith((")", "**"))) or line[0] == " "
+    )

@@ -1,0 +1,177 @@
+"""One statement's status. What is in doubt stays live: hiding a rule that applies is the worst mistake."""
+
+from __future__ import annotations
+
+import re
+
+from warmstart.docs.adopted import words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from warmstart.docs.adopted.claims import Claim
+
+PARTLY, UNCLEAR = "partly_superseded", "unclear"
+_PLAIN = {
+    **{
+        name: name
+        for name in ("draft", "proposed", "open", "current", "deprecated", "superseded", "archived")
+    },
+    "retired": "deprecated",
+}
+_STAGE = {"draft": 1, "open": 1, "proposed": 2, "current": 3, "deprecated": 4, "archived": 4, "superseded": 5}
+_LIMIT = 3000  # characters of a statement that are read
+_WITHDRAWN_TEXT = r"(?s)~~.+?~~|<(del|s|strike)>.*?</\1>|<!--.*?-->|(?-s:\[ \][^\[\n]*)"
+
+
+class Reading:
+    status: str | None = None
+    note = ""
+    date = ""  # of the status, as written
+    definite = True  # the status stands as a statement of its own, not as the first word of a sentence
+    fully = False  # "fully superseded" outweighs any hint that a part survives
+    survives = False  # "the rest still applies"
+    superseded_by: Sequence[str] = ()
+    supersedes: Sequence[str] = ()
+    mentions: Sequence[str] = ()
+
+    @property
+    def is_retired(self) -> bool:
+        return _STAGE.get(self.status or "", 0) > _STAGE["current"]
+
+    @property
+    def says_something(self) -> bool:
+        return bool(self.status or self.note or self.supersedes)
+
+
+def plain_status(text: str) -> str | None:
+    """The status, if the text is a status word and nothing more."""
+    word = words.squeeze(text).rstrip(".").removesuffix("됨").removesuffix("み").removesuffix("済")
+    phrases = words.table("phrases")
+    return _PLAIN.get(phrases.get(word) or phrases.get(f"{word}済", ""))
+
+
+def read(text: str, source: str, *, remark: bool = False) -> Reading:
+    """A remark below the status often says that an idea "remains valid", which keeps no rule in force."""
+    reading = Reading()
+    reading.status = plain_status(text[:_LIMIT])
+    if reading.status:
+        return reading
+    from warmstart.docs.adopted.claims import claims, split_former
+    from warmstart.docs.adopted.tokens import tokens
+
+    found, former = split_former(tokens(_standing(text[:_LIMIT]), source))
+    said = claims(found) + [each for each in claims(former) if each.kind == "supersedes"]
+    kinds = [kind for kind, _ in found]
+    reading.fully = "fully" in kinds[:2]
+    reading.survives = any(
+        (kind == "survives" or (kind == "holds" and not remark))
+        and not {"maybe", "none"} & set(kinds[max(0, index - 4) : index])
+        for index, kind in enumerate(kinds)
+    )
+    reading.supersedes = [
+        ref
+        for each in said
+        if each.kind == "supersedes" and each.leads and not each.partial
+        for ref in each.refs
+    ]
+    reading.mentions = [text for kind, text in found if kind == "ref" and text not in reading.supersedes]
+    if _is_menu(said):
+        chosen = {plain_status(bold) for bold in text.split("**")[1::2]} - {None}
+        reading.status = chosen.pop() if len(chosen) == 1 else None
+        reading.note = "" if reading.status else UNCLEAR
+    else:
+        _decide(reading, _in_time_order([each for each in said if each.kind != "supersedes"]))
+    return reading
+
+
+def _standing(text: str) -> str:
+    """Without what is struck through, commented out, left unticked or an HTML tag."""
+    if "~~" in text or "<" in text or "[ ]" in text:
+        return re.sub(r"</?[a-z]+(?: [^<>]*)?/?>", " ", re.sub(_WITHDRAWN_TEXT, "", text))
+    return text
+
+
+def _is_menu(said: list[Claim]) -> bool:
+    """A template's choices, left in: `Proposed | Accepted | Deprecated`."""
+    choices = [each for each in said if each.kind in _PLAIN and not each.date]
+    apart = [each for each in choices[1:] if each.opener in ("bar", "comma", "line") and not each.refs]
+    return len(apart) > 1 and len({each.kind for each in choices}) > 2
+
+
+def _in_time_order(said: list[Claim]) -> list[Claim]:
+    """A history has a date on each line, and may run either way. Only its last entry holds."""
+    entries = [each for each in said if each.kind in _PLAIN and each.leads]
+    if len({each.line for each in entries}) < 2 or not all(each.date for each in entries):
+        return said
+    from warmstart.base.dates import iso_date
+
+    days = {each.line: iso_date(each.date) for each in entries}
+    if not all(days.values()) or len(set(days.values())) < 2:
+        return said
+    last = max(days, key=lambda line: (days[line], line))
+    latest = [each for each in said if each.line == last]
+    whole = latest[0].kind in _PLAIN and (latest[0].alone or latest[0].names_agent) and not latest[0].partial
+    return latest if whole else said
+
+
+def _decide(reading: Reading, said: list[Claim]) -> None:
+    parts: list[Claim] = []
+    for claim in said:
+        status = _PLAIN.get(claim.kind)
+        dead = _STAGE.get(status or "", 0) > _STAGE["current"]
+        if claim.kind in ("amended", "extended"):
+            if claim.kind == "amended" and claim.partial:
+                parts.append(claim)
+            if claim.leads and not reading.status:
+                reading.status, reading.definite = "current", False
+        elif not status:
+            reading.note = reading.note if reading.status or not claim.leads else UNCLEAR
+        elif dead and (claim.partial or not claim.leads):
+            explains = reading.is_retired and not (claim.partial and claim.leads)
+            if explains and not reading.superseded_by and claim.names_agent:
+                reading.superseded_by = claim.refs
+            elif not explains and (claim.partial or (claim.names_agent and claim.refs)):
+                parts.append(claim)
+        elif _moves_on(reading, claim, status):
+            _take(reading, claim, status)
+    if not reading.status and not parts:  # "The team approved this."
+        loose = next((each for each in said if 0 < _STAGE.get(each.kind, 0) <= _STAGE["current"]), None)
+        if loose and not reading.note:
+            reading.status, reading.definite = loose.kind, False
+    if parts and reading.is_retired and reading.superseded_by:
+        parts = [each for each in parts if not each.refs or set(each.refs) & set(reading.superseded_by)]
+    if (parts or (reading.is_retired and reading.survives)) and not reading.fully:
+        reading.superseded_by = [*reading.superseded_by, *(ref for each in parts for ref in each.refs)]
+        reading.note = PARTLY
+        if reading.is_retired or not reading.status:
+            reading.status = "current"
+
+
+def _moves_on(reading: Reading, claim: Claim, status: str) -> bool:
+    """Whether a further status word is a later state of this record, and not a remark."""
+    if not claim.leads:
+        return False
+    if not reading.status:
+        return not reading.note or claim.names_agent or claim.alone
+    replaced = claim.names_agent and (bool(claim.refs) or status == "superseded")
+    if claim.word == "reinstated" or (claim.opener == "arrow" and claim.alone and not reading.is_retired):
+        return True
+    if reading.is_retired:
+        return replaced or (claim.alone and (status == "superseded" or claim.opener == "arrow"))
+    if _STAGE[status] <= _STAGE["current"] and claim.opener in ("enter", "dash", "comma"):
+        return claim.alone and bool(claim.date) and claim.word in ("accepted", "approved")
+    return (replaced or claim.alone) and _STAGE[status] > _STAGE[reading.status]
+
+
+def _take(reading: Reading, claim: Claim, status: str) -> None:
+    if claim.kind == "retired" and claim.names_agent and claim.refs:
+        status = "superseded"
+    was_superseded = reading.status == "superseded" and status == "deprecated"
+    reading.status, reading.note = "superseded" if was_superseded else status, ""
+    reading.date, reading.definite = claim.date or reading.date, claim.alone or claim.names_agent
+    if not reading.is_retired:
+        reading.superseded_by = ()
+    elif claim.names_agent or status == "superseded":
+        reading.superseded_by = [*reading.superseded_by, *claim.refs]

@@ -1,0 +1,97 @@
+"""A record's id and title, from its file name and its heading."""
+
+from __future__ import annotations
+
+import re
+
+from warmstart.base.text import fold, nfc
+from warmstart.docs.adopted import words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.docs.adopted.layout import Layout
+
+_NUMBERED = r"(\[?(?:[A-Za-z]{1,8}[-_ #]{1,2}){0,2}?[A-Za-z]{0,8})(\d+(?:[a-z](?![a-z]))?)"
+
+
+class Name:
+    """A file name in parts: `adr-007-queues.md` is `adr-`, `007`, `-queues`."""
+
+    def __init__(self, path: str) -> None:
+        *folders, self.file = nfc(path).split("/")
+        self.stem = self.file.rpartition(".")[0] or self.file
+        # In `0007-queues/README.md` the folder is the record.
+        self.nested = self.stem.lower() in ("readme", "index") and bool(folders)
+        self.nested = self.nested and any(map(str.isdigit, folders[-1]))
+        if self.nested:
+            self.stem = folders.pop()
+        self.folder = fold(folders[-1]) if folders else ""
+        self.prefix, self.number, self.rest = split_number(self.stem)
+        dated = len(self.number) == 4 and self.rest[1:3].isdigit() and self.rest[4:6].isdigit()
+        self.dated = self.number[:2] in ("19", "20") and (len(self.number) >= 8 or dated)
+
+    def is_template(self, has_status: bool) -> bool:
+        parts = fold(self.stem).replace("_", " ").replace("-", " ").replace(".", " ").split()
+        if words.among("templates", self.folder) or {"nnnn", "xxxx", "yyyymmdd"} & set(parts[:2]):
+            return True
+        named = any(words.among("templates", part) for part in parts)
+        if self.number.strip("0") and set(self.number) != {"9"}:
+            return named and not has_status and len(parts) <= 3
+        return named and (len(parts) <= 3 or not has_status)
+
+    @property
+    def describes_folder(self) -> bool:
+        about = fold(self.rest if self.number and not self.number.strip("0") else self.stem)
+        about = about.partition(".")[0].replace("_", " ").replace("-", " ").strip()
+        return words.among("not_records", about.removeprefix("adr "))
+
+
+def split_number(text: str) -> tuple[str, str, str]:
+    """What precedes a leading number, the number, and the rest. `use-s3` and `OAuth2` have none."""
+    found = re.match(_NUMBERED, text)
+    if not found:
+        return "", "", text
+    series = found[1].strip("[-_ #")
+    cited = series.isupper() and found[1][-1] in "-_" and len(found[2]) > 1
+    padded = found[2][0] == "0" and len(found[2]) > 1
+    if series and not (words.among("series", series.lower()) or cited or padded):
+        return "", "", text
+    return found[1], found[2], text[found.end() :]
+
+
+def written_title(layout: Layout) -> str:
+    labelled = next((field.value for field in layout.of("title") if field.value), "")
+    return nfc(labelled or (layout.title.title if layout.title else ""))
+
+
+def title_parts(title: str, name: Name) -> tuple[str, str]:
+    """`ADR-7: ` and `Use queues`. In `3 tiers of storage` the number is part of the title."""
+    prefix, number, rest = split_number(title)
+    if name.dated:
+        rest = rest.lstrip("-0123456789")
+    same = number.lstrip("0") == name.number.lstrip("0")
+    if not number or not (prefix or same or rest[:1] in ".:"):
+        rest = title[4:] if title[:4].upper() in ("ADR:", "RFC:") else title
+    bare = rest.lstrip(" .:：-–—]|·)") if rest != title else rest
+    return (title[: len(title) - len(bare)], bare) if bare else ("", title)
+
+
+def identifier(name: Name, layout: Layout) -> str:
+    """The id that people cite. It comes from the file name where it can, since that seldom changes."""
+    if name.dated:
+        return name.stem
+    written = [layout.matter.text("id") if layout.matter else "", written_title(layout)]
+    written.append(layout.title.title if layout.title else "")
+    cited = [split_number(each)[:2] for each in written if each]
+    series = [prefix.strip("[-_ #") for prefix, _ in cited]
+    number = name.number or next((number for prefix, number in cited if prefix), "")
+    if not number:
+        return name.stem
+    folder = name.folder.removesuffix("s")
+    names = [
+        name.prefix.strip("-_ "),
+        *series,
+        folder if len(folder) < 5 and words.among("series", folder) else "",
+    ]
+    chosen = next((each for each in names if each), "ADR").upper()
+    return f"{'ADR' if chosen.endswith('ADR') or chosen == 'DECISION' else chosen}-{number}"

@@ -1,0 +1,121 @@
+"""Cuts a statement about status into known phrases, references to other records, dates and the rest."""
+
+from __future__ import annotations
+
+import re
+
+from warmstart.base.outline import link_path
+from warmstart.base.text import fold, nfc
+from warmstart.docs.adopted import words
+
+# A kind and its text. The kind is one of `words.json`'s phrases, or ref, number, date, word, or a break.
+Token = tuple[str, str]
+
+_LINKS = (
+    r"\[\[([^\[\]|#]{1,200})[^\[\]]{0,200}\]\]"
+    r"|(!?)\[((?:[^\[\]]|\[[^\[\]]{0,50}\]){0,300}+)\]\(\s*<?((?:[^()>\n]|\([^()\n]{0,50}\)){0,500}+)>?\)"
+    r"|(https?://[!#-'*-;=?-Z_a-z~]+(?<![.,;:*]))"
+    r"|(?<![\w./-])([\w./-]+\.md)(?![a-z])"
+)
+_PIECES = (
+    r"(?P<slug>\d{3}[\d-]{0,12}-[a-z][a-z\d-]+)"
+    r"|(?P<date>\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{2,4})"
+    r"|(?P<number>\d+(?:\.\d+)*(?:[a-z](?![a-z]))?)"
+    r"|(?P<arrow>[-=]+>)|(?P<dash>(?<=\s)--?(?=\s))|[a-zß-ÿ]+|[^ \t*_`\"-]"
+)
+_BREAKS = {
+    **dict.fromkeys(".;!?。", "stop"),
+    **dict.fromkeys(",、", "comma"),
+    **dict.fromkeys("—–", "dash"),
+    **dict.fromkeys("→⇒➡", "arrow"),
+    **dict.fromkeys("|/·", "bar"),
+    "(": "enter",
+    ")": "leave",
+    ":": "colon",
+    "\n": "line",
+}
+_LONGEST_PHRASE = 7
+
+
+def tokens(text: str, source: str) -> list[Token]:
+    """`source` is the record's path, which its links are relative to."""
+    found: list[Token] = []
+    position = 0
+    if "](" in text or "[[" in text or "://" in text or ".md" in text:
+        for link in re.finditer(_LINKS, text):
+            found += _plain(text[position : link.start()]) + _link(link, source)
+            position = link.end()
+    return found + _plain(text[position:])
+
+
+def _link(link: re.Match[str], source: str) -> list[Token]:
+    wiki, image, name, target, url, file = link.groups()
+    if image:
+        _, badge, rest = fold(target).partition("badge/status-")
+        return _plain(rest.partition("-")[0].replace("%20", " ") if badge else name)
+    if name and words.squeeze(name) in words.table("phrases"):
+        return _plain(name)  # `[Accepted](the pull request)`
+    if file and "/" in file and not file.startswith("."):
+        return [("ref", nfc(file))]  # from the root or from here: the catalog tries both
+    target = f"{wiki.strip().removesuffix('.md')}.md" if wiki else target or url or file or ""
+    target = target.partition(' "')[0].strip()
+    if target.startswith("#"):
+        return [("section", "")]
+    return [("ref", _target(target, source))] if target else _plain(name)
+
+
+def _target(target: str, source: str) -> str:
+    folder, _, name = source.rpartition("/")
+    _, same_folder, file = target.rpartition(f"/{folder}/")
+    path = link_path(source, file if same_folder and target.startswith(("http", "/")) else target)
+    if path is None:
+        return target
+    if "." not in path.rpartition("/")[2]:  # site generators link without the file's ending
+        path += f"/{name}" if name.lower().startswith(("readme.", "index.")) else name[name.rfind(".") :]
+    return nfc(path)
+
+
+def _plain(text: str) -> list[Token]:
+    pieces = [(each.lastgroup, each[0]) for each in re.finditer(_PIECES, fold(text).replace("’", "'"))]
+    texts = [piece for _, piece in pieces]
+    phrases = words.table("phrases")
+    found: list[Token] = []
+    index = 0
+    while index < len(pieces):
+        kind, piece = pieces[index]
+        length = 1
+        if cited := _citation(pieces[index : index + 3]):
+            kind, (piece, length) = "ref", cited
+        elif kind == "slug":
+            number = piece.partition("-")[0]
+            kind, piece = "ref", number if number[0] == "0" else piece
+        elif kind is None:
+            for length in range(min(_LONGEST_PHRASE, len(pieces) - index), 0, -1):
+                if kind := phrases.get(phrase := "".join(texts[index : index + length])):
+                    piece = phrase
+                    break
+        elif kind == "number" and piece[0] == "0" and len(piece) > 2 and "." not in piece:
+            kind = "ref"
+        if kind := kind or _BREAKS.get(piece) or ("word" if piece.isalnum() else ""):
+            found.append((kind, piece))
+        index += length
+    return found
+
+
+def _citation(pieces: list[tuple[str | None, str]]) -> tuple[str, int] | None:
+    """`ADR-7`, `adr #007` or `D-0031`, and how many pieces it takes."""
+    series, last = pieces[0][1], pieces[-1]
+    length = 3 if len(pieces) == 3 and pieces[1][1] == "#" else 2
+    if len(pieces) < 2 or not (series.isascii() and series.isalpha()):
+        return None
+    kind, number = last if length == 3 else pieces[1]
+    if kind not in ("number", "slug", "date") or series in words.table("phrases"):
+        return None
+    if kind == "slug":
+        number = number.partition("-")[0]
+    if series == "decision" and number[0] != "0":
+        return None  # `decision 3` is one point of a record
+    if words.among("series", series):
+        return f"{'ADR' if series == 'adrs' else series.upper()}-{number}", length
+    padded = number[0] == "0" and len(number) > 2 and kind == "number"
+    return (number, length) if padded and not words.among("not_series", series) else None
