@@ -36,8 +36,8 @@ class Tracker(Protocol):
     def keys_in(self, text: str) -> list[str]:
         """The keys that a prompt names, in order, once each. `HMI-18을` names one; `UTF-8` does not."""
 
-    def stamp(self) -> str:
-        """Text that changes whenever `issues(refresh=False)` would. Takes a few ms at 1,000 issues."""
+    def stamp(self) -> str | None:
+        """Text that changes whenever `issues(refresh=False)` would, in a few ms; None if it cannot tell."""
 
     def issues(self, *, refresh: bool, bodies: bool = True, progress: Progress | None = None) -> Listing:
         """Every issue, closed ones too, in any order and without comments. Callers filter and sort.

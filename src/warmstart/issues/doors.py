@@ -1,0 +1,209 @@
+"""The issue text in an agent's call of `gh` or of a tracker's MCP tool.
+
+Only a description that we can see is a draft. Where a template, an editor or a shell variable will
+supply it, there is nothing to judge, and silence is better than wrong advice.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from warmstart.base import files
+from warmstart.base.errors import UserError
+from warmstart.base.text import BOM
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+MAX_BODY_BYTES = 1 << 20
+_SHORT = {"t": "title", "b": "body", "F": "body-file", "T": "template", "R": "repo", "l": "label"}
+_SHORT |= {"a": "assignee", "m": "milestone", "p": "project", "e": "editor", "w": "web", "h": "help"}
+_SWITCHES = ("editor", "web", "help", "remove-milestone", "remove-parent", "remove-type")
+_HEREDOC = r"\$\(\s*cat\s*<<-?\s*['\"\\]?(\w+)['\"]?[ \t]*\r?\n(.*?)^[ \t]*\1\s*\)\s*"
+_FILE_CONTENT = r"\$\(\s*(?:cat\s+|<\s*)(['\"]?)([^'\"()|;&<>]+)\1\s*\)"
+_EXPANSION = r"\$\{?[A-Za-z_]\w*\}?|\$\(.*\)"
+
+# The end of a tool's name, since the user chooses the server's prefix.
+_CREATES = ("create_issue", "createjiraissue", "batch_create_issues")
+_EDITS = ("update_issue", "update_issue_body", "editjiraissue")
+_EITHER = ("save_issue", "issue_write")
+
+
+class Draft:
+    """An issue on its way to a tracker. `key` is "" while it is being created."""
+
+    def __init__(
+        self, door: str, title: str, body: str, *, key: str = "", where: str = "", labels: Sequence[str] = ()
+    ) -> None:
+        self.door = door  # "gh", or the MCP server's kind: "github", "linear" or "jira"
+        self.title = title
+        self.body = body
+        self.key = key
+        self.where = where  # the repository, team or project, if the call names one
+        self.labels = labels
+
+
+def from_shell(argv: Sequence[str], stdin: str | None, cwd: str) -> list[Draft]:
+    """The drafts in one simple command. `stdin` is its here-document, if it has one."""
+    program = argv[0].replace("\\", "/").rpartition("/")[2].lower() if argv else ""
+    if program not in ("gh", "gh.exe") or "issue" not in argv:
+        return []
+    words, flags = _gh_arguments(argv[1:])
+    creating = words[:2] in (["issue", "create"], ["issue", "new"])
+    if (not creating and words[:2] != ["issue", "edit"]) or flags.keys() & {"help", "web", "editor"}:
+        return []
+    body: str | None
+    if "body-file" in flags:
+        body = (stdin or None) if flags["body-file"][-1] == "-" else _file_text(flags["body-file"][-1], cwd)
+    elif "body" in flags:
+        body = _word_text(flags["body"][-1], stdin, cwd)
+    else:
+        return []  # gh asks for the body, or refuses to run
+    if body is None:
+        return []
+    title, where = flags.get("title", [""])[-1], flags.get("repo", [""])[-1]
+    labels = ",".join(flags.get("label", []) + flags.get("add-label", [])).split(",")
+    keys = [""] if creating else words[2:3]  # several issues would all get the same text
+    return [Draft("gh", title, body, key=key, where=where, labels=labels) for key in keys]
+
+
+def _gh_arguments(arguments: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
+    """Words and flags, in each way that gh takes them: `-b X`, `-bX`, `-b=X`, `--body X`, `--body=X`."""
+    words: list[str] = []
+    flags: dict[str, list[str]] = {}
+    rest = iter(arguments)
+    for argument in rest:
+        if argument == "--":
+            words += rest
+        elif argument.startswith("-") and len(argument) > 1:
+            if argument.startswith("--"):
+                name, attached, value = argument[2:].partition("=")
+            else:
+                name, attached = _SHORT.get(argument[1], argument[1]), argument[2:]
+                value = attached.removeprefix("=")
+            flags.setdefault(name, []).append(value if attached or name in _SWITCHES else next(rest, ""))
+        else:
+            words.append(argument)
+    return words, flags
+
+
+def _word_text(word: str, stdin: str | None, cwd: str) -> str | None:
+    """What the shell will make of a word, where that can be told without running anything."""
+    if not word.startswith("$"):
+        return word
+    if found := re.fullmatch(_HEREDOC, word, re.DOTALL | re.MULTILINE):
+        return found[2]
+    if re.match(r"\$\(\s*cat\s*<<", word):
+        return stdin or None
+    if found := re.fullmatch(_FILE_CONTENT, word):
+        return _file_text(found[2].strip(), cwd)
+    return None if re.fullmatch(_EXPANSION, word, re.DOTALL) else word
+
+
+def _file_text(name: str, cwd: str) -> str | None:
+    try:
+        return files.read_text(os.path.join(cwd, os.path.expanduser(name)), MAX_BODY_BYTES).removeprefix(BOM)
+    except (OSError, ValueError, UserError):
+        return None
+
+
+def from_tool(name: str, arguments: Mapping[str, Any]) -> list[Draft]:
+    """The drafts in a call of an MCP tool of Linear, GitHub or Atlassian."""
+    name = name.lower().replace("-", "_")
+    if name.endswith("executewrite"):
+        return from_tool(str(arguments.get("name")), _table(arguments.get("inputs")))
+    if not name.endswith(_CREATES + _EDITS + _EITHER) or "warmstart" in name:
+        return []
+    if name.endswith("batch_create_issues"):
+        batch = _decoded(arguments.get("issues"))
+        calls = map(_table, batch if isinstance(batch, list) else ())
+        return [draft for call in calls for draft in from_tool("jira_create_issue", call)]
+    values = {**_table(arguments.get("fields")), **arguments}
+    key = _first(values, "issue_number", "issueIdOrKey", "issue_key", "issueId", "id")
+    creating = name.endswith(_CREATES) or (name.endswith(_EITHER) and not key)
+    door, where = _door(name, values)
+    text = values.get("body" if door == "github" else "description")
+    unseen = text is None and (not creating or "template" in values or "patch" in values)
+    title = _first(values, "title", "summary")
+    if not door or unseen or not (title if creating else key):
+        return []
+    body = _without_tags(text) if values.get("contentFormat") == "html" else _markdown(text)
+    labels = values.get("labels")
+    labels = [str(label) for label in labels] if isinstance(labels, list) else []
+    return [Draft(door, title, body, key="" if creating else key, where=where, labels=labels)]
+
+
+def _door(name: str, values: Mapping[str, Any]) -> tuple[str, str]:
+    """Several servers have a `create_issue`, so the arguments tell whose it is."""
+    if "owner" in values and "repo" in values:
+        return "github", f"{values['owner']}/{values['repo']}"
+    if "jira" in name or values.keys() & {"cloudId", "projectKey", "project_key"}:
+        return "jira", _first(values, "projectKey", "project_key")
+    if "linear" in name or values.keys() & {"team", "teamId"} or name.endswith("save_issue"):
+        return "linear", _first(values, "team", "teamId")
+    return "", ""
+
+
+def _first(values: Mapping[str, Any], *names: str) -> str:
+    return next((str(values[name]) for name in names if values.get(name)), "")
+
+
+def _decoded(value: Any) -> Any:
+    """One server takes its tables as JSON inside a string."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return None
+
+
+def _table(value: Any) -> dict[str, Any]:
+    decoded = _decoded(value)
+    return decoded if isinstance(decoded, dict) else {}
+
+
+def _markdown(node: Any, depth: int = 0) -> str:
+    """Text as it is; of a Jira document, enough to score it without loading a converter."""
+    if isinstance(node, str):
+        return node
+    if not isinstance(node, dict) or depth > 50:
+        return ""
+    if node.get("type") == "text":
+        return f"`{node.get('text')}`" if {"type": "code"} in _list(node, "marks") else str(node.get("text"))
+    inner = "".join(_markdown(child, depth + 1) for child in _list(node, "content"))
+    forms = {"heading": "## {}\n\n", "listItem": "- {}", "taskItem": "- {}\n", "codeBlock": "```\n{}\n```\n"}
+    return forms.get(str(node.get("type")), "{}\n").format(inner)
+
+
+def _list(node: dict[str, Any], key: str) -> list[Any]:
+    return node[key] if isinstance(node.get(key), list) else []
+
+
+def _without_tags(text: Any) -> str:
+    import html
+
+    markdown = _markdown(text)
+    for tag, mark in (
+        (r"h\d", "\n## "),
+        ("li", "\n- "),
+        ("/?code", "`"),
+        (r"/h\d|/?p|br", "\n"),
+        (r"/?\w+", ""),
+    ):
+        markdown = re.sub(rf"<(?:{tag})\b[^<>]*>", mark, markdown)
+    return html.unescape(markdown)
+
+
+def created_key(draft: Draft, output: str) -> str:
+    """The key that the tracker gave a new issue, from the call's output."""
+    github = draft.door in ("gh", "github")
+    pattern = (
+        r"/issues/(\d+)"
+        if github
+        else r"""(?:/issue/|/browse/|"(?:id|key|identifier)\\?": ?\\?")([A-Z]\w*-\d+)"""
+    )
+    found = set(re.findall(pattern, output[:100_000]))
+    return found.pop() if len(found) == 1 else ""

@@ -1,0 +1,26 @@
+"""Effort as people write it, as an estimate."""
+
+from __future__ import annotations
+
+import re
+
+from warmstart.base.text import fold
+from warmstart.issues.words import bare, word_list
+
+_AMOUNT = r"(?:\d{1,6}(?:\.\d+)? ?[^\W\d]{0,6} ?[-~–〜] ?)?(\d{1,6}(?:\.\d+)?|\.\d+) ?([^\W\d]*)"
+
+
+def estimate_of(text: str) -> float | None:
+    """Points stay points, and time becomes days of eight hours. A range counts as its upper end."""
+    words = fold(text).partition("(")[0].strip(" ~*`").removesuffix(".").removeprefix("약").strip()
+    if found := re.fullmatch(_AMOUNT, words):
+        for days, units in word_list("units").items():
+            if found[2] in units:
+                return plain_number(float(found[1]) * float(days))
+    size: float | None = word_list("sizes").get(bare(words))
+    return size
+
+
+def plain_number(number: float) -> float:
+    """3 and not 3.0, in files and in JSON."""
+    return int(number) if number == int(number) else round(number, 3)

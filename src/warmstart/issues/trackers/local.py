@@ -1,0 +1,210 @@
+"""The built-in tracker: a Markdown file per issue, shared through git."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from warmstart.base import cache
+from warmstart.base.errors import Unreadable, UserError
+from warmstart.base.messages import say
+from warmstart.base.text import fold, nearest, one_line, slug
+from warmstart.issues.model import Comment, Issue
+from warmstart.issues.trackers.results import Listing, Written
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from warmstart.base import files
+    from warmstart.base.repo import Repo
+    from warmstart.issues.change import Change
+    from warmstart.issues.trackers.local_file import IssueFile
+    from warmstart.issues.trackers.protocol import Progress
+    from warmstart.issues.trackers.results import Goal
+
+# Ids are random, since clones cannot agree on a counter: a digit and seven of these, 8 * 10^10 in all.
+# There are no vowels, to spell no words, and nothing that looks like something else.
+_DIGITS = "23456789"
+_ALPHABET = _DIGITS + "bcdfghjkmnpqrstvwxz"
+_SHORTEST = 3
+_MAYBE_ID = r"(?<![\w-])[a-z]\w{0,30}+(?:-\w{1,30}+){1,4}+"
+
+
+class LocalTracker:
+    spec = "local"
+
+    def __init__(self, repo: Repo, target: str = "") -> None:
+        self._repo = repo
+        self._folder = repo.config.issues
+        self._scanned: files.Listing | None = None
+        self._paths: dict[str, str] = {}  # of the issues found so far
+
+    def key(self, typed: str) -> str:
+        return self._find(typed).issue.id
+
+    def keys_in(self, text: str) -> list[str]:
+        words = [word for word in re.findall(_MAYBE_ID, fold(text), re.ASCII) if re.search(r"\d", word)]
+        if not words:
+            return []
+        issues = self.issues(refresh=False, bodies=False).issues
+        named = (_meant(word, issues) for word in list(dict.fromkeys(words))[:50])
+        return list(dict.fromkeys(found[0].id for found in named if len(found) == 1))
+
+    def stamp(self) -> str | None:
+        return cache.stamp(self._listing())
+
+    def issues(self, *, refresh: bool, bodies: bool = True, progress: Progress | None = None) -> Listing:
+        rows, unreadable = (
+            self._rows(bodies=True)
+            if bodies
+            else cache.view(self._repo, "issue-list", self.stamp(), lambda: self._rows(bodies=False))
+        )
+        return Listing([Issue(*row) for row in rows], unreadable=map(tuple, unreadable))
+
+    def get(self, key: str, *, refresh: bool) -> tuple[Issue, float | None]:
+        return self._find(key).issue, None
+
+    def goals(self, *, refresh: bool) -> list[Goal]:
+        return []
+
+    def create(self, draft: Issue, *, dry_run: bool = False) -> Written:
+        from warmstart.issues.times import now
+        from warmstart.issues.trackers.local_file import render
+
+        if dry_run:
+            return Written(draft)
+        issue = draft.copy()
+        issue.id, issue.created = self._new_id(), draft.created or now()
+        path = f"{self._folder}/{issue.id}-{slug(issue.title, 48)}.md"
+        return self._save(path, render(issue), dry_run=False)  # the name is new, so nobody else writes it
+
+    def edit(self, base: Issue, change: Change, *, dry_run: bool = False) -> Written:
+        with self._repo.lock():
+            file = self._open(base.url)
+            return self._save(file.path, file.changed_to(change.apply(file.issue)), dry_run, file.text)
+
+    def comment(self, key: str, text: str, *, dry_run: bool = False) -> Written:
+        from warmstart.base import git
+        from warmstart.issues.times import now
+
+        author = git.ask(self._repo.root, "config", "user.name") or ""
+        path = self._find(key).path
+        with self._repo.lock():
+            return self._save(path, self._open(path).with_comment(Comment(text, author, now())), dry_run)
+
+    def check_access(self) -> str:
+        listing = self.issues(refresh=False, bodies=False)
+        if listing.unreadable:
+            raise UserError("\n".join(f"{path}: {reason}" for path, reason in listing.unreadable))
+        return say("issues.local_access", count=len(listing.issues), folder=self._folder)
+
+    def records(self) -> dict[str, dict[str, Any]]:
+        """By path: the issue's fields as `row`, and what the rules report about its file."""
+        return cache.records(self._repo, "issues", self._listing(), self.record)
+
+    def record(self, path: str) -> dict[str, Any]:
+        from warmstart.base.secrets import secret_line
+
+        try:
+            file = self._read(path)
+        except Unreadable as error:
+            return {"problem": error.reason, "line": error.line}
+        row, secret = list(file.issue.to_json().values()), secret_line(file.text)
+        lines = [file.matter.line(file.key(key)) for key in ("id", "parent", "blocked_by")]
+        return {"row": row, "lines": lines, "bad": file.bad_values, "secret": secret}
+
+    def _listing(self) -> files.Listing:
+        if self._scanned is None:
+            found = self._repo.scan(self._folder)
+            found.pop(f"{self._folder}/README.md", None)
+            self._scanned = found
+        return self._scanned
+
+    def _rows(self, *, bodies: bool) -> list[list[Any]]:
+        rows, unreadable = [], []
+        for path, record in self.records().items():
+            if "problem" in record:
+                unreadable.append([path, record["problem"]])
+            else:
+                rows.append(record["row"] if bodies else record["row"][:-1])
+        return [rows, unreadable]
+
+    def _find(self, typed: str) -> IssueFile:
+        word = fold(typed).strip().removeprefix("#")
+        if word in self._paths:
+            return self._open(self._paths[word])
+        # A file is named after its id, which spares a look at all the others.
+        folder = self._repo.absolute(self._folder)
+        starts = (f"{word}-", f"{word}.md")
+        names = (
+            [name for name in os.listdir(folder) if name.startswith(starts)] if os.path.isdir(folder) else []
+        )
+        if len(names) == 1 and names[0].endswith(".md"):
+            file = self._open(f"{self._folder}/{names[0]}")
+            if fold(file.issue.id) == word:
+                return file
+        listing = self.issues(refresh=False, bodies=False)
+        path = self._repo.relative(typed)
+        found = _meant(word, listing.issues) or [issue for issue in listing.issues if issue.url == path]
+        if len(found) == 1:
+            return self._open(found[0].url)
+        raise _not_one(one_line(typed, 80), found, listing)
+
+    def _read(self, path: str) -> IssueFile:
+        from warmstart.issues.trackers.local_file import IssueFile
+
+        try:
+            return IssueFile(path, self._repo.read(path))
+        except Unreadable as error:
+            raise error.at(path) from None
+
+    def _open(self, path: str) -> IssueFile:
+        file = self._read(path)
+        self._paths[fold(file.issue.id)] = path
+        return file
+
+    def _save(self, path: str, text: str, dry_run: bool, old: str = "") -> Written:
+        from warmstart.issues.trackers.local_file import IssueFile
+
+        try:
+            issue = IssueFile(path, text).issue  # never write what we could not read again
+        except Unreadable as error:
+            raise UserError(say("issues.not_saved", reason=error.reason)) from None
+        if not dry_run:
+            self._repo.write(path, text)
+            self._scanned = None
+        return Written(issue, changed=text != old)
+
+    def _new_id(self) -> str:
+        number, digit = divmod(int.from_bytes(os.urandom(12)), len(_DIGITS))
+        letters = (_ALPHABET[number // len(_ALPHABET) ** place % len(_ALPHABET)] for place in range(7))
+        prefix = self._repo.config.tracker["prefix"].rstrip("-") or "ws"
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]{0,15}", prefix):
+            raise UserError(say("issues.bad_prefix", prefix=one_line(prefix, 40)))
+        return f"{prefix}-{_DIGITS[digit]}{''.join(letters)}"
+
+
+def _meant(word: str, issues: list[Issue]) -> list[Issue]:
+    """An id, or the start of a random one. `HMI-1` is not short for `HMI-18`."""
+    exact = [issue for issue in issues if fold(issue.id) == word]
+    prefix, _, start = word.rpartition("-")
+    if exact or len(start) < _SHORTEST:
+        return exact
+    parts = ((issue, *fold(issue.id).rpartition("-")[::2]) for issue in issues)
+    return [
+        issue
+        for issue, head, tail in parts
+        if tail.startswith(start) and prefix in ("", head) and len(tail) == 8 and not tail.strip(_ALPHABET)
+    ]
+
+
+def _not_one(typed: str, found: list[Issue], listing: Listing) -> UserError:
+    if found:
+        return UserError(say("issues.ambiguous", id=typed, paths=", ".join(each.url for each in found[:10])))
+    for path, reason in listing.unreadable:
+        if len(typed) >= _SHORTEST and fold(typed) in fold(path.rpartition("/")[2]):
+            return Unreadable(reason, path=path)
+    guess = nearest(typed, [issue.id for issue in listing.issues], 0.75)
+    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    return UserError(say("issues.unknown", id=typed, hint=hint))

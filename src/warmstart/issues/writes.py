@@ -1,0 +1,158 @@
+"""Checked writes to any tracker. What is refused is refused here, before anything is sent."""
+
+from __future__ import annotations
+
+from warmstart.base.errors import UsageError, UserError
+from warmstart.base.lock import Lock
+from warmstart.base.messages import say
+from warmstart.base.secrets import refuse_secrets
+from warmstart.base.text import fold, nearest, one_line, with_newlines
+from warmstart.issues.blocks import heading, is_blank, read_blocks
+from warmstart.issues.change import Change
+from warmstart.issues.model import TIER_LABEL, Issue
+from warmstart.issues.query import Links, Scope
+from warmstart.issues.repair import FILL_IN, flag_of
+from warmstart.issues.trackers import open_tracker
+from warmstart.issues.trackers.results import Written
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.base.repo import Repo
+    from warmstart.issues.trackers.protocol import Progress
+
+MAX_TITLE = 255
+MAX_BODY = 1_000_000
+
+
+class Writer:
+    """With `dry_run`, each method checks everything, writes nothing, and returns what it would write."""
+
+    def __init__(self, repo: Repo, *, dry_run: bool = False) -> None:
+        self.repo = repo
+        self.tracker = open_tracker(repo)
+        self.dry_run = dry_run
+
+    def exclusive(self) -> Lock:
+        """Hold this from reading issues to writing what follows from them.
+
+        A slow service must not hold up the notes and documents that wait for the repository's lock.
+        """
+        return self.repo.lock() if self.tracker.spec == "local" else Lock(self.repo.state("tracker.lock"))
+
+    def all_issues(self, progress: Progress | None = None) -> list[Issue]:
+        """Every issue as it is now. With any missing we could not tell what exists already."""
+        listing = self.tracker.issues(refresh=True, progress=progress)
+        causes = [listing.offline, *(f"{path}: {reason}" for path, reason in listing.unreadable)]
+        if any(causes):
+            raise UserError(say("issues.incomplete", cause=next(filter(None, causes))))
+        return listing.issues
+
+    def create(self, change: Change, *, tier: str | None = None, source: str = "") -> Written:
+        """A new issue, made by applying the change to an empty one in the configured project and label."""
+        scope = Scope(self.repo.config)
+        blank = Issue("", "", project=scope.project, labels=scope.labels, source=source)
+        change.title = change.title or ""
+        self._check(blank, change, tier)
+        return self.tracker.create(change.apply(blank), dry_run=self.dry_run)
+
+    def edit(self, typed: str, change: Change, *, tier: str | None = None, append: bool = False) -> Written:
+        """With `append`, the change's blocks are added to what is there. A tier of "" is inferred again."""
+        with self.exclusive():
+            base = self.read(typed)
+            self._check(base, change, tier)
+            present = read_blocks(base.body) if append else {}
+            for key, text in change.blocks.items():
+                if not is_blank(present.get(key, "")):
+                    listed = text.startswith("- ") and present[key].rpartition("\n")[2].startswith("- ")
+                    change.blocks[key] = ("\n" if listed else "\n\n").join([present[key], text])
+            return self.tracker.edit(base, change, dry_run=self.dry_run)
+
+    def comment(self, typed: str, text: str) -> Written:
+        if not text.strip():
+            raise UsageError(say("issues.empty_comment"))
+        _refuse(text)
+        return self.tracker.comment(self.tracker.key(typed), _clean(text), dry_run=self.dry_run)
+
+    def close(self, typed: str, *, comment: str = "", dropped: bool = False) -> Written:
+        """The comment goes first: it is the part that could not be typed again from memory."""
+        notes = self.comment(typed, comment).notes if comment.strip() else []
+        with self.exclusive():
+            base = self.read(typed)
+            if base.state == "closed" and not dropped:
+                return Written(base, changed=bool(comment.strip()), notes=notes)
+            change = Change(state="closed", resolution="dropped" if dropped else "done")
+            written = self.tracker.edit(base, change, dry_run=self.dry_run)
+        written.notes[:0] = notes
+        return written
+
+    def read(self, typed: str) -> Issue:
+        return self.tracker.get(self.tracker.key(typed), refresh=True)[0]
+
+    def commitment(self, goal: str) -> str:
+        """The Commitment line for a goal of the config or the tracker."""
+        goals = self.repo.config.goals or [each.name for each in self.tracker.goals(refresh=True)]
+        found = [each for each in goals if fold(each) == fold(goal)]
+        found = found or [each for each in goals if fold(goal) in fold(each)]
+        if goals and len(found) != 1:
+            guess = nearest(goal, goals)
+            hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+            listed = one_line("; ".join(goals), 600)
+            raise UserError(say("issues.unknown_goal", goal=one_line(goal, 80), goals=listed, hint=hint))
+        return found[0] if found else goal
+
+    def _check(self, base: Issue, change: Change, tier: str | None) -> None:
+        """Refuses what must not be written, and puts the rest of the change in its stored form."""
+        check_text(change)
+        change.language = self.repo.config.language
+        if change.state is not None and change.resolution is None:
+            change.resolution = "done" if change.state == "closed" else ""
+        if tier is not None:
+            change.add_labels += [TIER_LABEL + tier] if tier else []
+            others = (label for label in base.labels if label.lower() != TIER_LABEL + tier)
+            change.remove_labels += [label for label in others if label.lower().startswith(TIER_LABEL)]
+        if change.cycle and fold(change.cycle) == "current":
+            change.cycle = self.tracker.issues(refresh=True, bodies=False).current_cycle
+            if not change.cycle:
+                raise UserError(say("issues.no_cycle"))
+        self._check_links(base, change)
+
+    def _check_links(self, base: Issue, change: Change) -> None:
+        change.parent = change.parent and self.tracker.key(change.parent)
+        change.add_blockers = [self.tracker.key(key) for key in change.add_blockers]
+        # A blocker that no longer exists must still be removable.
+        written = set(map(fold, base.blockers))
+        change.remove_blockers = [
+            key if fold(key) in written else self.tracker.key(key) for key in change.remove_blockers
+        ]
+        targets = [(key, False) for key in change.add_blockers]
+        targets += [(change.parent, True)] if change.parent else []
+        if base.id and targets:
+            links = Links(self.tracker.issues(refresh=True, bodies=False).issues)
+            for key, by_parent in targets:
+                if links.reaches(key, base.id, by_parent=by_parent):
+                    raise UserError(say("issues.circle", id=base.id, other=key))
+
+
+def check_text(change: Change) -> None:
+    """Refuses secrets, an unfilled repair command and oversized text; evens out line ends."""
+    _refuse(change.title, change.body, change.project, change.cycle, *change.blocks.values())
+    _refuse(*change.add_labels)
+    if change.title is not None:
+        change.title = one_line(change.title)
+        if not 0 < len(change.title) <= MAX_TITLE:
+            raise UsageError(say("issues.bad_title", limit=MAX_TITLE))
+    change.body = change.body and _clean(change.body)
+    for key, text in change.blocks.items():
+        if text.strip() in (FILL_IN, "..."):
+            raise UsageError(say("issues.unfilled", flag=flag_of(key), block=heading(key, "en")))
+        change.blocks[key] = _clean(text)
+
+
+def _refuse(*texts: str | None) -> None:
+    if sum(len(text or "") for text in texts) > MAX_BODY:
+        raise UserError(say("issues.too_long", limit=f"{MAX_BODY:,}"))
+    refuse_secrets(*texts)
+
+
+def _clean(text: str) -> str:
+    return with_newlines(text, "\n").strip("\n").rstrip()
