@@ -180,8 +180,9 @@ def _without_blocks(text: str) -> str:
     newline = newline_of(text)
     for start, end in reversed(_block_spans(text)):
         before, after = text[:start], text[end:]
-        if before.endswith("\n" + newline) or before.endswith(newline * 2) or before == newline:
-            before = before.removesuffix(newline) if after[:1] in "\r\n" else before
+        blank_above = before.endswith(("\n" + newline, newline * 2))
+        if blank_above and after[:1] in "\r\n":  # we put that line there, unless it now parts two others
+            before = before.removesuffix(newline)
         text = before + after
     return text
 

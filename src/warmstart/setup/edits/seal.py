@@ -6,7 +6,7 @@ import re
 
 from warmstart.base.text import BOM, checksum, newline_of
 
-_WORDS = "warmstart leaves this file alone once it is edited. Unedited:"
+_WORDS = "Once edited, this file is never replaced or deleted by warmstart. Unedited:"
 _SEAL = re.compile(rf"^[^\w\n]{{0,8}}{re.escape(_WORDS)} ([0-9a-f]{{8}})(?: -->)?\r?\n?", re.M)
 
 

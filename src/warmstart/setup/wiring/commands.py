@@ -25,6 +25,7 @@ class Commands:
     """One host's commands. Only shell built-ins run before warmstart, and the status is always 0.
 
     They do not `exec`: a warmstart whose Python was removed would exit 127, which some hosts take for "deny".
+    The braces are for Cursor, which appends the payload as a here-document.
     """
 
     host: str
@@ -34,12 +35,12 @@ class Commands:
     @property
     def run(self) -> str:
         """For a POSIX shell, at any event but session start."""
-        return f"{self._posix}; exit 0"
+        return f"{{ {self._posix}; exit 0; }}"
 
     @property
     def start(self) -> str:
         """For a POSIX shell, at session start: says so if warmstart is missing."""
-        return f"{self._posix} || echo '{self._notice}'"
+        return f"{{ {self._posix} || echo '{self._notice}'; }}"
 
     @property
     def powershell_run(self) -> str:
@@ -48,10 +49,6 @@ class Commands:
     @property
     def powershell_start(self) -> str:
         return f"{self._powershell}; '{self._notice}'; exit 0"
-
-    @property
-    def all(self) -> frozenset[str]:
-        return frozenset((self.run, self.start, self.powershell_run, self.powershell_start))
 
     @property
     def _notice(self) -> str:

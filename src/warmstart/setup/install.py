@@ -1,0 +1,161 @@
+"""`warmstart init`."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from warmstart.base import config, config_reader, files
+from warmstart.base.config import Config
+from warmstart.base.errors import Unreadable, UsageError, UserError
+from warmstart.base.messages import say, use_language
+from warmstart.base.repo import Repo, find_root
+from warmstart.base.text import fold, nearest, nfc, shell_word
+from warmstart.docs.adopted.discover import usual_folders
+from warmstart.setup import config_file, detect
+from warmstart.setup.config_file import Settings
+from warmstart.setup.edits import seal
+from warmstart.setup.edits.arrange import arrange
+from warmstart.setup.edits.originals import Originals
+from warmstart.setup.edits.plan import Change, Plan
+from warmstart.setup.layout import Layout, every_piece
+from warmstart.setup.wiring.table import WIRINGS
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What was asked for. Anything left out is inferred the first time, and kept after that."""
+
+    hosts: Sequence[str] = ()
+    adopt: Sequence[str] = ()
+    tracker: str | None = None
+    language: str | None = None
+    vendor: bool | None = None
+    mcp: bool | None = None
+
+
+@dataclass
+class Outcome:
+    changes: list[Change]
+    notes: list[str]
+    next_steps: list[str] = field(default_factory=list)
+
+
+def install(start: str, choices: Choices, dry_run: bool = False) -> Outcome:
+    plan, first = _plan_config(start, choices)
+    originals = Originals(plan)
+    for change in plan.changes:
+        if first and change.before is not None and not seal.is_intact(change.before):
+            originals.record(change.path, change.after, change.before)
+    layout = Layout.of(plan, choices.vendor, choices.mcp)
+    arrange(plan, originals, layout.pieces(plan), every_piece(), layout.private_files)
+    originals.save()
+    if plan.changes and not dry_run:
+        with plan.repo.lock():
+            plan.apply()
+    if not layout.vendored and not shutil.which("warmstart"):
+        plan.notes.append(not_on_path())
+    return Outcome(plan.changes, plan.notes, _next_steps(plan, layout, first))
+
+
+def open_plan(root: str, text: str) -> Plan:
+    """A plan under the config `text`. Unlike `Repo.open`, this writes no cache."""
+    return Plan(Repo(root, Config(config_reader.read(text))))
+
+
+def root_of(start: str) -> str:
+    use_language(detect.locale_language())
+    root = find_root(start)
+    if root is None:
+        raise UserError(say("base.no_repository", path=os.path.abspath(start)))
+    return root
+
+
+def read_config(root: str) -> str | None:
+    try:
+        return files.read_text(os.path.join(root, config.PATH))
+    except FileNotFoundError:
+        return None
+    except Unreadable as error:
+        raise error.at(config.PATH) from None
+
+
+def not_on_path() -> str:
+    return say("setup.not_on_path", folder=shell_word(os.path.dirname(sys.executable)))
+
+
+def _plan_config(start: str, choices: Choices) -> tuple[Plan, bool]:
+    """A plan that holds the new config, and whether no host was set up before."""
+    root = root_of(start)
+    text = read_config(root)
+    repo = open_plan(root, text or "").repo
+    old = Settings.of(repo.config)
+    first = not old.hosts
+    language = choices.language or (detect.language(root) if text is None else old.language)
+    use_language(language)
+    named = [_host(word) for given in choices.hosts for word in given.split(",")]
+    hosts = list(dict.fromkeys([*map(_host, old.hosts), *named])) or detect.hosts(root)
+    folders = _adopted(repo, start, choices.adopt)
+    if first:
+        folders += [folder for folder in usual_folders(repo) if not _covered(folder, folders)]
+    new = replace(old, language=language, hosts=hosts, adopted=folders)
+    if choices.tracker is not None:
+        new = replace(new, tracker=_tracker(repo, choices.tracker))
+    written = config_file.written(text, old, new)
+    plan = open_plan(root, written)
+    plan.put(config.PATH, written)
+    plan.notes += [say("setup.adopted", folder=folder) for folder in folders[len(old.adopted) :]]
+    return plan, first
+
+
+def _host(word: str) -> str:
+    name = fold(word).strip()
+    for host, wiring in WIRINGS.items():
+        if name.replace("-", " ") in (host, fold(wiring.title)):
+            return str(host)
+    guess = nearest(name, WIRINGS)
+    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    raise UsageError(say("setup.unknown_host", word=word, hosts=", ".join(WIRINGS), hint=hint))
+
+
+def _adopted(repo: Repo, start: str, given: Sequence[str]) -> list[str]:
+    folders = Settings.of(repo.config).adopted
+    for typed in given:
+        spellings = (repo.relative(typed.replace("\\", "/"), base) for base in (start, repo.root))
+        folder = next((each for each in spellings if each and os.path.isdir(repo.absolute(each))), None)
+        if folder is None:
+            raise UserError(say("setup.no_such_folder", path=typed))
+        if fold(folder) not in map(fold, folders):
+            folders.append(nfc(folder))
+    return folders
+
+
+def _covered(folder: str, adopted: list[str]) -> bool:
+    return any(fold(f"{folder}/").startswith(fold(f"{each}/")) for each in adopted)
+
+
+def _tracker(repo: Repo, typed: str) -> str:
+    """The spec, once its form has been checked. Nothing is sent anywhere."""
+    from warmstart.issues.trackers import open_tracker
+
+    kind, colon, target = (part.strip() for part in typed.partition(":"))
+    spec = kind.lower() + colon + target
+    open_tracker(repo, spec)
+    return spec
+
+
+def _next_steps(plan: Plan, layout: Layout, first: bool) -> list[str]:
+    touched = {change.path for change in plan.changes}
+    steps = [say("setup.next_commit")] if touched - set(layout.private_files) else []
+    for wiring in layout.wirings:
+        if any(plan.real(piece.file) in touched for piece in layout.hooks(wiring)):
+            steps.append(f"{wiring.title}: {say(f'setup.trust_{wiring.name}')}")
+    kind = plan.repo.config.tracker["spec"].partition(":")[0]
+    if config.PATH in touched and kind in ("linear", "github", "jira"):
+        steps.append(say(f"setup.next_{kind}"))
+    if first:
+        steps += [say("setup.next_task"), say("setup.next_doctor")]
+    return steps
