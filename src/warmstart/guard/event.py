@@ -66,6 +66,7 @@ class Event:
     project: str = ""  # where the host was started, for when `cwd` has left the repository
     source: str = "startup"  # session_start: startup, resume, clear or compact. session_end: clear, or other
     prompt: str = ""
+    rebrief: bool = False  # the history was compacted and no event said so: the brief is due again
     # A tool call is whichever of these it does; a patch sent through the shell has a command and changes.
     call: str = ""  # its id, the same before and after
     reads: Sequence[str] = ()

@@ -30,6 +30,15 @@ _OUTPUT_FIELDS = {"Bash": ("stdout", "stderr"), "PowerShell": ("stdout", "stderr
 
 
 def read(payload: Mapping[str, Any]) -> Event | None:
+    # Cursor and Copilot run these hooks too. Their variables prove nothing: a child process inherits them.
+    if "cursor_version" in payload:
+        from warmstart.hosts import cursor
+
+        return cursor.read_borrowed(payload)
+    if "timestamp" in payload and ("COPILOT_PROJECT_DIR" in os.environ or "transcript_path" not in payload):
+        from warmstart.hosts import copilot
+
+        return copilot.read_borrowed(payload)
     event = common_event("claude", payload)
     if event is None:
         return None

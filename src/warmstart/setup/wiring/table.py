@@ -2,6 +2,6 @@
 
 from __future__ import annotations
 
-from warmstart.setup.wiring import claude
+from warmstart.setup.wiring import claude, codex, copilot, cursor, gemini, opencode
 
-WIRINGS = {wiring.name: wiring for wiring in (claude.WIRING,)}
+WIRINGS = {host.WIRING.name: host.WIRING for host in (claude, codex, gemini, copilot, cursor, opencode)}

@@ -1,0 +1,59 @@
+"""Codex CLI. Its trust in a hook is a hash of the definition, so nothing here may change between versions."""
+
+from __future__ import annotations
+
+from warmstart.setup.edits.pieces import Block, Entry, Piece
+from warmstart.setup.wiring.commands import Commands
+from warmstart.setup.wiring.model import PROBE_SESSION, Probe, Wiring
+from warmstart.setup.wiring.parts import per_shell, probes
+
+FILE = ".codex/hooks.json"
+_TOOLS = "^(Bash|apply_patch|mcp__.*)$"
+# Each event with its matcher and its timeout in seconds.
+_EVENTS = {
+    "SessionStart": ("", 30),
+    "SubagentStart": ("", 30),
+    "UserPromptSubmit": ("", 30),
+    "PreToolUse": (_TOOLS, 30),
+    "PostToolUse": (_TOOLS, 30),
+    "Stop": ("", 30),
+    "SessionEnd": ("", 3),
+}
+
+
+def _hooks(commands: Commands) -> list[Piece]:
+    pieces: list[Piece] = []
+    for event, (matcher, timeout) in _EVENTS.items():
+        posix, powershell = per_shell(commands, event == "SessionStart")
+        hook = {"type": "command", "command": posix, "commandWindows": powershell, "timeout": timeout}
+        group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
+        pieces.append(Entry(FILE, ("hooks", event), group, posix))
+    return pieces
+
+
+def _probes(root: str, frozen: str) -> list[Probe]:
+    base = {"session_id": PROBE_SESSION, "cwd": root}
+    patch = {"command": f"*** Begin Patch\n*** Add File: {frozen}\n+x\n*** End Patch\n"}
+    return probes(
+        base,
+        ("SessionStart", "brief", {"source": "startup"}),
+        ("SubagentStart", "anything", {"agent_id": "probe"}),
+        ("UserPromptSubmit", "anything", {"prompt": "Carry on."}),
+        ("PreToolUse", "deny", {"tool_name": "apply_patch", "tool_input": patch}),
+        ("PostToolUse", "anything", {"tool_name": "Bash", "tool_input": {"command": "pwd"}}),
+        ("Stop", "anything", {"stop_hook_active": False}),
+        ("SessionEnd", "anything", {"reason": "other"}),
+    )
+
+
+WIRING = Wiring(
+    name="codex",
+    title="Codex CLI",
+    hooks=_hooks,
+    probes=_probes,
+    mcp=Block(".codex/config.toml", '[mcp_servers.warmstart]\ncommand = "warmstart"\nargs = ["mcp"]'),
+    markers=(".codex",),
+    programs=("codex",),
+    variables=("CODEX_THREAD_ID",),
+    skills=(".agents/skills", ".codex/skills"),
+)
