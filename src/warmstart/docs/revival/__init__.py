@@ -1,0 +1,1 @@
+"""What `docs.terms` needs to tell a revival from a mere mention."""
