@@ -44,6 +44,13 @@ class Catalog:
         """A JSON value derived from the documents alone, rebuilt only when one of them changes."""
         return cache.view(self.repo, name, self.stamp, build)
 
+    def narrowed(self, docs: list[Doc]) -> Catalog:
+        """A catalog that knows only `docs`, for judging one file without loading every record."""
+        part = object.__new__(Catalog)
+        part.__dict__ = {**self.__dict__, "stamp": None, "_by_key": None, "_replacements": None}
+        part._by_path = {doc.path: doc for doc in docs}
+        return part
+
     @property
     def by_path(self) -> dict[str, Doc]:
         if self._by_path is None:

@@ -14,6 +14,7 @@ UNDECIDED = ("draft", "proposed", "open")
 RETIRED = ("deprecated", "superseded", "archived")
 STATUSES = ("current", *UNDECIDED, *RETIRED)
 REQUIRED_FIELDS = ("id", "title", "type", "status", "owner", "updated", "sources")
+REFERENCE_FIELDS = ("supersedes", "superseded_by", "depends_on")
 
 
 class Doc:
@@ -40,6 +41,12 @@ class Doc:
     governs: Sequence[str] = ()
     watch: Sequence[str] = ()
     verified_by: Sequence[str] = ()
+    # What our commands leave behind, so that `check` can tell their work from an accident:
+    confirmed: str = ""
+    confirmed_with: Sequence[str] = ()  # "NAME@checksum" of each premise when it was confirmed
+    restored: str = ""
+    former_status: str = ""  # before it was retired, where that was not "current"
+    former_paths: Sequence[str] = ()
     adopted: bool = False  # in its folder's own format, not ours
     note: str = ""  # why it stays visible: "partly_superseded" or "unclear"
     # For the rules:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from warmstart.base import frontmatter
 from warmstart.base.errors import Unreadable
 from warmstart.base.text import fold, nfc
-from warmstart.docs.model import REQUIRED_FIELDS, STATUSES, Doc
+from warmstart.docs.model import REFERENCE_FIELDS, REQUIRED_FIELDS, STATUSES, Doc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from warmstart.base.repo import Repo
     from warmstart.docs.places import Place
 
-_LISTS = ("supersedes", "superseded_by", "depends_on", "governs", "watch", "verified_by")
-_DATES = ("updated", "retired", "review_by")
+_LISTS = (*REFERENCE_FIELDS, "governs", "watch", "verified_by", "confirmed_with", "former_paths")
+_DATES = ("updated", "retired", "review_by", "confirmed", "restored")
 
 
 def read_file(repo: Repo, place: Place, path: str) -> Doc | None:
@@ -80,6 +80,7 @@ def _own(path: str, matter: frontmatter.FrontMatter) -> Doc:
         owner=matter.text("owner"),
         summary=nfc(matter.text("summary")),
         status=_status(written),
+        former_status=matter.text("former_status"),
         field_lines=" ".join([f"{key}:{span[0] + 1}" for key, span in matter.spans.items()]),
     )
     if written != doc.status:

@@ -1,0 +1,129 @@
+"""Runs the documents' rules: on all of them through the cache, or on the one that was just edited."""
+
+from __future__ import annotations
+
+from warmstart.base import cache
+from warmstart.base.findings import Finding, Rule
+from warmstart.base.text import nfc
+from warmstart.docs import premises, rules
+from warmstart.docs.catalog import EXTRAS, id_key
+from warmstart.docs.changes import text_now
+from warmstart.docs.model import Doc
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from warmstart.docs.catalog import Catalog
+
+SECRET = Rule("rules", "doc-secret", "error")
+
+_LIVE_FIELDS = (
+    "path",
+    "id",
+    "status",
+    "adopted",
+    "review_by",
+    "verified_by",
+    "confirmed_with",
+    "field_lines",
+)
+
+
+def check_all(catalog: Catalog) -> list[Finding]:
+    survey = catalog.view("doc-findings", lambda: _survey(catalog, catalog.docs))
+    return _complete(catalog, survey)
+
+
+def check_one(catalog: Catalog, path: str) -> list[Finding]:
+    """The findings about one document, and those that its `supersedes` raises about others."""
+    doc = _read(catalog, path)
+    if doc is None:
+        return []
+    near = catalog.narrowed(_neighbours(catalog, doc))
+    heirs = [each for each in near.docs if doc in rules.unfinished_successions(near, each)]
+    about_it = [each for heir in heirs for each in rules.check(near, heir) if each.path == path]
+    return _complete(near, _survey(near, [doc])) + about_it
+
+
+def secrets(catalog: Catalog, paths: Iterable[str]) -> list[Finding]:
+    """Credentials in those of `paths` that are documents."""
+    found = []
+    for path in paths:
+        if path in catalog.listing:
+            from warmstart.base.secrets import secret_line
+
+            if line := secret_line(text_now(catalog.repo, path) or ""):
+                doc = _read(catalog, path)
+                found.append(SECRET.finding(path, line, doc=doc.id if doc else None))
+    return found
+
+
+def _survey(catalog: Catalog, docs: list[Doc]) -> dict[str, list[Any]]:
+    """The findings that hold while no document changes, and what must be looked at anew each time."""
+    findings, again = [], []
+    for doc in docs:
+        findings += rules.check(catalog, doc)
+        if doc.is_retired or not (doc.links or doc.depends_on or doc.review_by or doc.verified_by):
+            continue
+        findings += premises.changed_documents(catalog, doc)
+        links = [link for link in doc.links if link[1] not in catalog.listing]
+        files = premises.file_premises(catalog, doc)
+        if links or files or doc.review_by or doc.verified_by:
+            again.append([{**{name: getattr(doc, name) for name in _LIVE_FIELDS}, "links": links}, files])
+    return {"findings": [finding.as_json() for finding in findings], "again": again}
+
+
+def _complete(catalog: Catalog, survey: dict[str, list[Any]]) -> list[Finding]:
+    found = [Finding(**row) for row in survey["findings"]]
+    known: dict[str, bool] = {}
+    for fields, files in survey["again"]:
+        doc = Doc(**fields)
+        found += rules.dead_links(catalog.repo, doc, known)
+        found += premises.on_disk(catalog.repo, doc, files)
+    return found
+
+
+def _read(catalog: Catalog, path: str) -> Doc | None:
+    from warmstart.docs.reader import read_file
+
+    place = catalog.places.of(path)
+    try:
+        doc = read_file(catalog.repo, place, path) if place else None
+    except FileNotFoundError:
+        return None
+    if doc and doc.adopted and catalog.repo.exists(EXTRAS):
+        from warmstart.docs import extras
+
+        extras.apply(catalog.repo, {path: doc})
+    return doc
+
+
+def _neighbours(catalog: Catalog, doc: Doc) -> list[Doc]:
+    """`doc`, whatever it could be confused with or refers to, and the chains that replaced those."""
+    others = {path: status for path, status in catalog.listing.items() if path != doc.path}
+    # Keyed by the other files alone, the index outlives any number of edits to this one.
+    index = cache.view(catalog.repo, "doc-names", cache.stamp(others), lambda: _index(catalog, doc.path))
+    found = {doc.path: doc}
+    names = [doc.id, doc.path, *doc.former_paths[-1:], *doc.supersedes, *doc.superseded_by, *doc.depends_on]
+    for name in names:  # grows as successors are followed
+        for path in index.get(_key(name), "").split("\0"):
+            if path and path not in found and (other := _read(catalog, path)):
+                found[path] = other
+                names += [other.id, other.path, *other.superseded_by] if other.is_retired else []
+    return list(found.values())
+
+
+def _index(catalog: Catalog, without: str) -> dict[str, str]:
+    """For each rough name, the documents that bear it or supersede it."""
+    paths: dict[str, list[str]] = {}
+    for doc in catalog.docs:
+        for name in {doc.id, doc.path, *doc.supersedes} if doc.path != without else ():
+            paths.setdefault(_key(name), []).append(doc.path)
+    return {key: "\0".join(each) for key, each in paths.items()}
+
+
+def _key(name: str) -> str:
+    """What every spelling of a reference shares: a file's name, or an id's number."""
+    return nfc(name).strip().rpartition("/")[2] if "." in name else id_key(name).rpartition("-")[2]

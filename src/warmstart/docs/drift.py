@@ -1,0 +1,223 @@
+"""What bears on one file: terms that must not come back, and the documents that govern it.
+
+Hooks ask after every edit, so each question is answered from a small cached view.
+"""
+
+from __future__ import annotations
+
+from warmstart.base.findings import Rule
+from warmstart.base.messages import say
+from warmstart.base.text import nfc, one_line, shell_word
+from warmstart.docs.model import headline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+    from typing import Any
+
+    from warmstart.base.findings import Finding
+    from warmstart.docs.catalog import Catalog
+    from warmstart.docs.changes import Changes
+    from warmstart.docs.model import Doc
+
+REVIVAL = Rule("rules", "revival", "warning")
+UNDECIDED = Rule("rules", "undecided", "warning")
+
+
+class Watch:
+    """The watch terms of retired and current documents. False when there are none."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._owners: dict[str, list[list[Any]]] = catalog.view("doc-watch", lambda: _watched(catalog))
+        if self._owners:
+            from warmstart.docs.terms import Terms
+
+            self._terms = Terms(list(self._owners))
+
+    def __bool__(self) -> bool:
+        return bool(self._owners)
+
+    def applies_to(self, path: str) -> bool:
+        """Not to the files that list the terms, nor to the archive."""
+        place = self._catalog.places.of(path)
+        settings = path.startswith(".warmstart/") and path.count("/") == 1
+        return not settings and not (place and place.kind == "archive")
+
+    def is_named_in(self, text: str) -> bool:
+        return bool(self._terms.mentions(text))
+
+    def findings(
+        self, path: str, text: str, before: str | None = None, added: Collection[int] | None = None
+    ) -> list[Finding]:
+        """One for each term that comes back, at the first line where it does."""
+        lines = None if added is None else set(added)
+        hits = self._terms.revived(text, path=path, added=lines, before=before or "")
+        first = self._first_line(path, text) if hits else None
+        by_term: dict[str, list[int]] = {}
+        for line, term in hits:
+            if first is not None and line >= first:
+                by_term.setdefault(term, []).append(line)
+        return [
+            REVIVAL.finding(
+                path,
+                found[0],
+                doc=identifier,
+                term=one_line(term, 80),
+                context=context,
+                more=say("rules.revival.more", count=len(found) - 1) if found[1:] else "",
+                file=shell_word(path),
+            )
+            for term, found in by_term.items()
+            for identifier, context, exempt in self._owners[term]
+            if path not in exempt
+        ]
+
+    def _first_line(self, path: str, text: str) -> int | None:
+        """Where a revival can start: after a document's metadata, and nowhere in a retired one."""
+        place = self._catalog.places.of(path)
+        if place is None:
+            return 1
+        from warmstart.base import frontmatter
+        from warmstart.docs.reader import read_text
+
+        doc = read_text(place, path, text)
+        if doc and doc.is_retired:
+            return None
+        matter = frontmatter.parse(text) if doc and doc.field_lines else None
+        return matter.body_line if matter else 1
+
+
+def _watched(catalog: Catalog) -> dict[str, list[list[Any]]]:
+    """For each term: whose it is, what to say of it, and the documents that may explain it."""
+    owners: dict[str, list[list[Any]]] = {}
+    for doc in catalog.docs:
+        if doc.watch and not doc.is_undecided:
+            heirs = [each for each in catalog.successors(doc) if not isinstance(each, str)]
+            if doc.is_retired:
+                context = say("rules.revival.retired", label=catalog.label(doc))
+                context += "".join(" " + say("rules.revival.in_force", line=headline(heir)) for heir in heirs)
+            else:
+                context = say("rules.revival.current", line=headline(doc), path=doc.path)
+            for term in dict.fromkeys(doc.watch):
+                owners.setdefault(term, []).append([doc.id, context, [each.path for each in (doc, *heirs)]])
+    return owners
+
+
+def revivals(
+    catalog: Catalog, path: str, text: str, before: str | None = None, added: Collection[int] | None = None
+) -> list[Finding]:
+    """Watch terms in the new lines of `text`: those not in `before`, or those numbered in `added`."""
+    watch = Watch(catalog)
+    return _settled(
+        catalog, watch.findings(path, text, before, added) if watch and watch.applies_to(path) else []
+    )
+
+
+def undecided(catalog: Catalog, path: str) -> list[Finding]:
+    """The undecided matters that a change to `path` would settle by accident."""
+    return _settled(catalog, _undecided(_governed(catalog), path))
+
+
+def governing(catalog: Catalog, path: str) -> list[tuple[str, str]]:
+    """The id and the one line (id included) of each current document that governs `path`."""
+    rows = _rows_for(_governed(catalog), path)
+    return [(row["id"], row["line"]) for row in rows if row["status"] in ("current", None)]
+
+
+def governors(catalog: Catalog, path: str) -> list[Doc]:
+    """Every document that governs `path`, whatever its status."""
+    return [catalog.by_path[row["path"]] for row in _rows_for(_governed(catalog), path)]
+
+
+def in_changes(catalog: Catalog, changes: Changes, paths: Iterable[str]) -> list[Finding]:
+    """Both kinds of drift for the changed files among `paths`, before levels and exceptions."""
+    from warmstart.docs.changes import text_now
+
+    governed, watch = _governed(catalog), Watch(catalog)
+    found: list[Finding] = []
+    named = {}
+    for path in paths:
+        found += _undecided(governed, path)
+        text = text_now(catalog.repo, path) if watch and watch.applies_to(path) else None
+        if text and watch.is_named_in(text):
+            named[path] = text
+    if named:
+        # A line that came from a deleted file was moved, not revived.
+        earlier = changes.earlier([*named, *(changes.deleted if changes.added & named.keys() else ())])
+        gone = [earlier.get(path, "") for path in changes.deleted if not catalog.places.of(path)]
+        moved = "\n".join(filter(watch.is_named_in, gone))
+        for path, text in named.items():
+            found += watch.findings(path, text, earlier.get(path, moved))
+    return found
+
+
+def _undecided(governed: dict[str, list[dict[str, Any]]], path: str) -> list[Finding]:
+    return [
+        UNDECIDED.finding(path, doc=identifier, context=context, id=shell_word(identifier))
+        for identifier, context in dict(
+            each for row in _rows_for(governed, path) for each in row["open"]
+        ).items()
+    ]
+
+
+def _governed(catalog: Catalog) -> dict[str, list[dict[str, Any]]]:
+    """Each `governs` glob under its plain leading folders, so that a path meets only those above it."""
+
+    def build() -> dict[str, list[dict[str, Any]]]:
+        rows: dict[str, list[dict[str, Any]]] = {}
+        for doc in catalog.docs:
+            for pattern in doc.governs:
+                row = {"glob": pattern, "id": doc.id, "path": doc.path, "status": doc.status}
+                details = {
+                    "line": "" if doc.is_retired else headline(doc),
+                    "open": _open_matters(catalog, doc),
+                }
+                rows.setdefault(_plain_start(pattern), []).append({**row, **details})
+        return rows
+
+    return catalog.view("doc-governs", build)
+
+
+def _open_matters(catalog: Catalog, doc: Doc) -> list[list[str]]:
+    def describe(each: Doc) -> str:
+        return f"{headline(each)} ({each.status}, {each.path})"
+
+    if doc.status in ("open", "proposed"):
+        return [[doc.id, say("rules.undecided.governs", line=describe(doc))]]
+    premises = [catalog.resolve(name, doc) for name in doc.depends_on] if doc.status == "current" else []
+    return [
+        [premise.id, say("rules.undecided.rests", id=doc.id, line=describe(premise))]
+        for premise in premises
+        if premise and premise.status in ("open", "proposed")
+    ]
+
+
+def _plain_start(pattern: str) -> str:
+    plain = []
+    for part in nfc(pattern).strip().replace("\\", "/").split("/"):
+        if "*" in part or "?" in part or "{" in part:
+            break
+        if part not in ("", "."):
+            plain.append(part)
+    return "/".join(plain)
+
+
+def _rows_for(governed: dict[str, list[dict[str, Any]]], path: str) -> list[dict[str, Any]]:
+    """The most specific first, and each document once."""
+    names = nfc(path).split("/")
+    rows = [row for depth in range(len(names), -1, -1) for row in governed.get("/".join(names[:depth]), ())]
+    if not rows:
+        return []
+    from warmstart.base.globs import matches
+
+    return list({row["path"]: row for row in rows if matches(row["glob"], path)}.values())
+
+
+def _settled(catalog: Catalog, findings: list[Finding]) -> list[Finding]:
+    if not findings:
+        return []
+    from warmstart.docs import allowed
+
+    kept = allowed.settle(catalog.repo, findings)
+    return [] if kept and kept[0].path in allowed.unmerged(catalog.repo) else kept
