@@ -24,8 +24,8 @@ from warmstart.issues.score.reading import Reading
 LABELLED = Path(__file__).resolve().parents[2] / "shared/data/issues/labelled.jsonl"
 WEIGHTS = Path(verdict.__file__).with_name("weights.json")
 
-# A few hundred issues cannot tell twenty weights apart, so each is drawn towards one common value.
-PULL, COMMON = 400.0, 0.06
+# A few hundred issues cannot tell so many weights apart, so each is drawn towards one common value.
+PULL, COMMON = 1000.0, 0.06
 # Added to each feature's spread, or a rare one would get a huge weight.
 SPREAD_FLOOR = 0.1
 # The share of unready issues that may be called ready in training. The goal is 15% on new ones.
@@ -51,8 +51,8 @@ class Sample:
         self.ready = np.array([row["ready"] for row in rows])
         self.languages = np.array([row["lang"] for row in rows])
         self.owners = np.array([row["repo"].partition("/")[0] for row in rows])
-        # A quarter of the owners, whose issues were not read while the features and rules were designed.
-        self.unread = np.array([zlib.crc32(owner.encode()) % 4 == 0 for owner in self.owners])
+        # The owners whose issues were never read while features and rules were designed. Keep it so.
+        self.unread = np.array([zlib.crc32(owner.encode()) % 8 == 4 for owner in self.owners])
 
     def fit(self, train: Flags) -> tuple[Numbers, float]:
         """Ridge regression towards equal weights, and the lowest threshold that keeps to FALSE_READY."""

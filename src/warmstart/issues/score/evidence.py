@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from warmstart.issues.score.lexicon import grammar
 from warmstart.issues.score.references import PATH, SEARCH, SYMBOL
 
 TYPE_CHECKING = False
@@ -12,6 +13,11 @@ if TYPE_CHECKING:
     from warmstart.issues.score.sentence import Sentence
 
 DOING = frozenset({"edit", "make"})
+# "No errors for 30 days", but not "keys are kept for 30 days".
+_LASTING = (
+    r"(?i)^(?:no|zero|stable)\b.{0,80}\b(?:for|over) \w+ (?:day|week|month)"
+    r"|(?:간|동안|間).{0,40}(?:없|0건|ない|なし)"
+)
 _WHY_ROLES = ("background", "cause")
 
 
@@ -42,13 +48,22 @@ class Evidence:
         self.names = [each for _, _, each in named if each.name not in unreal]
         self.paths = {each.name for each in self.names if each.kind in (PATH, SEARCH)}
         self.symbols = {each.name for each in self.names if each.kind == SYMBOL}
+        self.has_line = any(each.has_line for each in self.names)
         self.title_names = [each for each in title.references if each.name not in unreal]
         wrong = [role for role, _, each in named if each.name in unreal]
         self.misleads = "entry_points" in wrong or (bool(wrong) and not self.paths and not self.symbols)
 
     @property
     def is_bug(self) -> bool:
-        return "symptom" in self.title.cues
+        return "symptom" in self.title.cues or "repro" in self.reading.roles
+
+    @property
+    def is_bare_bug(self) -> bool:
+        """A bug with neither a cause nor a fix. What was expected of the product is not a fix."""
+        fixes = [each for each in self.steps if each.role not in ("done_when", "expected", *_WHY_ROLES)]
+        caused = any("cause" in each.cues or each.role == "cause" for each in self.reasons)
+        pinned = self.has_line or (len(self.criteria) > 1 and "repro" not in self.reading.roles)
+        return self.is_bug and not (fixes or caused or pinned or self.title.orders & DOING)
 
     @property
     def is_finished(self) -> bool:
@@ -56,12 +71,16 @@ class Evidence:
         ticks = self.reading.ticks
         return (
             self.reading.closed
-            or self.title.past
+            or (self.title.past and self._title_reports())
             or "report" in self.reading.roles
-            or 2 * sum(ticks) > len(ticks)
+            or sum(ticks) > 0.7 * len(ticks)
             or len(self.past) > max(len(self.specification), 1)
             or any(map(_announces, self.sentences))
         )
+
+    def _title_reports(self) -> bool:
+        """As in "Fixed the crash", while "Truncated hash in a fixture" names a fault."""
+        return self.title.eastern or self.title.text.lower().startswith(grammar("announcing"))
 
     @property
     def is_template(self) -> bool:
@@ -75,14 +94,16 @@ class Evidence:
         title = self.title
         if title.substance < 2 or ("hazy" in title.cues and not title.references):
             return False
-        if "contrast" in title.cues or "→" in title.text or "->" in title.text:
+        if "contrast" in title.cues or "→" in title.text or " -> " in title.text:
             return True
         changes = "edit" in title.orders or (bool(title.orders) and title.exact)
         return changes and bool(re.search(r" (?:to|with) |로 |に|へ", title.text))
 
 
 def is_firm(sentence: Sentence) -> bool:
-    if sentence.cues & {"hazy", "open", "alternative"}:
+    if sentence.cues & {"open", "hedge"} or (
+        sentence.cues & {"hazy", "alternative"} and sentence.substance < 7
+    ):
         return False
     return not sentence.orders - DOING or ("condition" in sentence.cues and bool(sentence.orders & DOING))
 
@@ -91,7 +112,8 @@ def _is_reason(sentence: Sentence) -> bool:
     if sentence.substance < 2:
         return False
     if sentence.role in ("", "repro"):
-        return bool(sentence.cues & {"cause", "symptom", "purpose", "present"})
+        describes = "present" in sentence.cues and not sentence.orders
+        return describes or bool(sentence.cues & {"cause", "symptom", "purpose"})
     if sentence.role == "direction":
         return bool(sentence.cues & {"cause", "purpose"})
     return sentence.role in _WHY_ROLES
@@ -99,7 +121,8 @@ def _is_reason(sentence: Sentence) -> bool:
 
 def _is_step(sentence: Sentence) -> bool:
     """It says what to change."""
-    if sentence.role in ("repro", "open") or sentence.substance < 2:
+    slight = sentence.substance < (1 if sentence.role == "direction" and "edit" in sentence.orders else 2)
+    if sentence.role in ("repro", "open") or slight:
         return False
     # Korean and Japanese describe and prescribe in the same form, so there the section decides.
     if sentence.role in _WHY_ROLES and sentence.eastern and "want" not in sentence.cues:
@@ -108,17 +131,24 @@ def _is_step(sentence: Sentence) -> bool:
         return not _is_wait(sentence)
     # No list holds every verb, so under Direction a particular statement is taken as a step.
     undecided = sentence.orders or sentence.cues & {"open", "elsewhere", "symptom", "hazy"}
-    particular = sentence.concrete and len(sentence.topic) > 1
+    shaped = sentence.concrete or sentence.eastern or sentence.bare_start
+    particular = shaped and len(sentence.topic) > (1 if sentence.concrete else 2)
     return sentence.role == "direction" and not undecided and particular
 
 
 def _is_wish(sentence: Sentence) -> bool:
-    return "want" in sentence.cues and sentence.role != "open" and sentence.substance > 1
+    wanted = "want" in sentence.cues or (sentence.role == "expected" and "hedge" not in sentence.cues)
+    return wanted and sentence.role != "open" and sentence.substance > 1
 
 
 def _is_wait(sentence: Sentence) -> bool:
     """Such as "observe for seven days", which cannot be checked when the change is made."""
-    return "wait" in sentence.cues and "period" in sentence.cues
+    if "period" not in sentence.cues:
+        return False
+    lasting = (
+        sentence.role == "done_when" and "test" not in sentence.cues and re.search(_LASTING, sentence.text)
+    )
+    return "wait" in sentence.cues or bool(lasting)
 
 
 def _is_criterion(sentence: Sentence) -> bool:

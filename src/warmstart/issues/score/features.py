@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from warmstart.issues.score.evidence import Evidence
 
+_JOINERS = (" and ", " + ", " & ", " 및 ", ", ", "/", "・")  # in a title that is several pieces of work
+
 
 def features(evidence: Evidence) -> dict[str, float]:
     """From 0 to 1 for a sign of readiness, and from 0 to -1 for a sign against: no weight is negative."""
@@ -49,24 +51,37 @@ def _support(found: Evidence) -> dict[str, float]:
         "criteria": _mean(
             _some([*checks, *found.check_commands], 3), _some([*exact, *found.check_commands], 3)
         ),
-        "names": _mean(_some(found.paths, 2), _some(found.symbols, 4)),
+        "paths": _some(found.paths - _further_reading(found), 2),
+        "symbols": _some(found.symbols, 4),
         "title_name": _some(found.title_names, 1),
-        "line_number": _some((each.has_line for each in found.names), 1),
+        "title_path": _some((each.file for each in found.title_names), 1),
+        "line_number": float(found.has_line),
         "concrete": _share([each for each in found.sentences if each.concrete], found.sentences),
     }
 
 
+def _further_reading(found: Evidence) -> set[str]:
+    """Documents that are only pointed at, as in "see docs/plan.md": no place to make the change."""
+    places = (each for each in found.body if each.role == "entry_points")
+    targets = {name.file for each in (found.title, *found.specification, *places) for name in each.references}
+    return {path for path in found.paths - targets if path.endswith(".md")}
+
+
 def _against(found: Evidence) -> dict[str, float]:
-    title = found.title
+    title, ticks = found.title, found.reading.ticks
     hazy = [each for each in found.sentences if "hazy" in each.cues]
     return {
-        "unspecified": float(not found.specification and not found.states_change),
+        "unspecified": float(not (found.specification or found.states_change or found.has_line)),
         "doubts": _mean(_some(found.doubts, 3), _share(found.doubts, found.doubts + found.firm)),
         "probes": _mean(_share(found.probes, found.probes + found.steps), title in found.probes),
         "hazy": _mean(_share(hazy, found.sentences), title in hazy),
+        "hedges": _some(("hedge" in each.cues for each in found.sentences), 3),
+        # A user's report names the public surface, which is seldom the place to change.
+        "outside_view": float(bool(found.reading.roles & {"repro", "expected"}) and not found.paths),
         "large": float("large" in title.cues or "design" in title.orders),
+        "several": 0 if title.references else min(sum(map(title.text.count, _JOINERS)), 2) / 2,
         "elsewhere": _some(("elsewhere" in each.cues for each in found.sentences), 2),
-        "past": _share(found.past, found.past + found.steps),
+        "past": max(_share(found.past, found.past + found.steps), sum(ticks) / (len(ticks) + 1)),
         "sprawl": min(max(len(found.body) - 12, 0) / 25, 1),
     }
 

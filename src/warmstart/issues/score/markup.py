@@ -75,6 +75,19 @@ def without_bullet(line: str) -> tuple[str, bool, bool | None]:
     return line[found.end() :], True, found[1] != " " if found[1] else None
 
 
+def prompt_in(line: str) -> str:
+    """The words of a line that serves as a heading without being one: all in bold, or ending in a colon."""
+    line = line.strip()
+    if len(line) > 4 and line.startswith(("**", "__")) and line.rstrip(":").endswith(line[:2]):
+        return line.strip("*_: ")
+    return line[:-1] if line.endswith(":") and not without_bullet(line)[1] else ""
+
+
+def closes_an_issue(text: str) -> bool:
+    """Only a pull request says "Fixes #12"."""
+    return "#" in text and bool(re.search(r"(?im)^(?:fixes|closes|resolves):? #\d", text))
+
+
 def is_log(line: str) -> bool:
     """A line of a stack trace or a compiler's output, whose paths are the reporter's."""
     line = line.strip()

@@ -33,7 +33,8 @@ class Reading:
         self.ticks: list[bool] = []
         self.snippets: set[str] = set()  # fenced code that is not a log
         self.fenced: list[tuple[str, Reference]] = []  # with the role of its section
-        self.closed = False  # its own status line says so
+        self.closed = markup.closes_an_issue(self.text)  # or its own status line says so
+        self.closed |= any(map(_is_closed, re.findall(r"[\[(]([^\[\]()]*)[\])]", self.written_title)))
         self.committed = False  # its Commitment names something
         self._seen = {bare(self.title.text)}
         self._read()
@@ -89,6 +90,16 @@ class Reading:
             self.fenced += [(role, each) for each in ((command,) if command else found)]
 
     def _read_line(self, line: str, sections: list[tuple[int, str]]) -> None:
+        prompt = markup.prompt_in(line)
+        asked = role_of(prompt) if prompt else ""
+        if asked == "repro" or (
+            prompt
+            and line[0] in "*_"
+            and (asked or "?" in prompt or (line.rstrip("*_").endswith(":") and len(prompt) > 40))
+        ):
+            _enter(sections, blocks.BOLD, asked)
+            self.roles.add(asked)
+            return
         line, item, ticked = markup.without_bullet(line)
         role = sections[-1][1]
         if markup.is_log(line) and line.startswith(("at ", "File ", "/")):
@@ -99,10 +110,11 @@ class Reading:
             if label and not named and not item and label.end() == len(line):
                 _enter(sections, blocks.LABEL, "")
                 role = sections[-1][1]
-            if label and named:
+            # "New file: x.py" keeps its label, which is what marks the name as new.
+            if label and named and not label[1].lower().startswith(lexicon.grammar("new_before")):
                 text = text[label.end() :]
                 if label[1].strip().lower() in lexicon.grammar("status"):
-                    self.closed |= (state_of(text.partition("(")[0]) or ("",))[0] == "closed"
+                    self.closed |= _is_closed(text.partition("(")[0])
                 if not text and not item:
                     _enter(sections, blocks.LABEL, named)
                     self.roles.add(named)
@@ -140,7 +152,7 @@ class Reading:
 
 @lru_cache(maxsize=1024)
 def role_of(heading: str, *, last: bool = False) -> str:
-    """What a heading or label introduces, or "". The last word that tells decides: "Steps to reproduce"."""
+    """What a heading or label introduces, or "". The last word that tells decides: "Related files"."""
     if key := blocks.block_key(heading):
         return key
     if len(heading) > 60:
@@ -154,6 +166,8 @@ def role_of(heading: str, *, last: bool = False) -> str:
         found = [each for each in found if each[1] == len(words)]
     if not name.isascii():
         found = list(lexicon.korean_and_japanese_headings().found_in(name)) or found
+    if any(role == "repro" for *_, role in found):
+        return "repro"  # whatever follows: "How to reproduce the problem"
     return max(found, key=lambda each: (each[1], -each[0], each[2]), default=(0, 0, ""))[2]
 
 
@@ -171,6 +185,11 @@ def _untagged(title: str) -> str:
     return re.sub(r"^(?:\W*\[[^\]]*\])+|\[[^\]]*\]$", "", markup.plain(title)).strip()
 
 
+def _is_closed(status: str) -> bool:
+    state = state_of(status)
+    return state[0] == "closed" if state else status.strip() in lexicon.grammar("closed")
+
+
 def _continues(line: str, following: str) -> bool:
     """Whether a line break only wraps a sentence."""
     if not line or not following or line.endswith((".", ":", "。", "*", "|")):
@@ -178,7 +197,7 @@ def _continues(line: str, following: str) -> bool:
     if markup.without_bullet(following)[1] or re.match(_LABEL, following) or markup.is_log(following):
         return False
     return (
-        len(line.encode()) > 55 + 20 * (not line.isascii())
+        len(line) > (55 if line.isascii() else 35)
         or line.endswith(",")
         or (following[0].islower() and " " in line)
     )

@@ -15,9 +15,9 @@ def tier(found: Evidence) -> str:
     title = found.title
     files = {path.rpartition("/")[2] for *_, each in found.reading.named() if (path := each.file)}
     large = "large" in title.cues or "design" in title.orders
-    if len(files) < 3 and len(found.steps) < 4 and "design" not in title.orders:
-        small = "small" in title.cues and (title.orders - {"probe"} or found.is_bug)
-        tweak = found.states_change and title.exact and not large
+    if len(files) < 3 and len(found.steps) < 4 and not title.orders & {"design", "probe"}:
+        small = "small" in title.cues and (found.is_bug or title.orders)
+        tweak = found.states_change and title.exact and "tweak" in title.cues and not large
         if (small and (not large or title.references)) or tweak:
             return TRIVIAL
     spread = sum("large" in each.cues or "design" in each.orders for each in found.body)
@@ -47,7 +47,12 @@ def how(found: Evidence) -> int:
     if (exact or len(steps) > 1 or found.states_change) and len(found.doubts) <= max(len(steps), 1):
         return 2
     ordered = bool(found.title.orders & DOING) or "want" in found.title.cues
-    return int(bool(found.specification) or (ordered and found.title.substance > 1))
+    # A fault shown by file and line implies its fix.
+    return int(
+        bool(found.specification)
+        or (found.has_line and not found.doubts)
+        or (ordered and found.title.substance > 1)
+    )
 
 
 def where(found: Evidence) -> int:

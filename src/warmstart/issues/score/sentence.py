@@ -35,6 +35,7 @@ class Sentence:
         self.topic: set[str] = set()  # the words that are neither cues nor filler
         self.references: list[Reference] = []
         self.past = False
+        self.bare_start = False  # it opens as an order does, on a word that no list has
         self.eastern = False  # it has Korean or Japanese words
         self.exact = any(mark in text for mark in ("→", "->", "=>", '"', "“", "「"))
         self._signals = 0
@@ -86,6 +87,12 @@ class Sentence:
                 self._count(word, each, noun=previous in grammar("determiners"))
             previous = word
         self._find_orders(words, lists)
+        if len(words) > 2 and "empty" in self.cues and not lists[0] and words[0].isalpha():
+            inflected = words[0].endswith(("s", "ed", "ing", "ly"))
+            self.bare_start = not inflected and not any(each in grammar("finite") for each in words[:4])
+            # Only a verb is followed by its object like this: "Coalesce the keystrokes".
+            if self.bare_start and not _verb(words[0]) and words[1] in ("a", "an", "the"):
+                self.orders.add("make")
         verbs = [verb for verb in map(_verb, words) if verb and verb[0] in ("edit", "make")]
         self._nouns = max(len(verbs) - bool(self.orders), 0)
 
@@ -114,7 +121,12 @@ class Sentence:
                         self.orders.add(kind)
                 elif any(each in grammar("finite") for each in ahead[: 2 if opening else 1]):
                     pass  # "Export fails", "Cache size is wrong": the word is a noun
-                elif not ending and ahead and ahead[0] not in ",:;":
+                elif (
+                    not ending
+                    and ahead
+                    and ahead[0] not in (",", ":", ";")
+                    and not (opening and ahead[0] == "for" and kind != "probe")
+                ):
                     self.orders.add(kind)
                 elif ending == "ed" and opening and ahead and ahead[0] not in grammar("prepositions"):
                     self.past |= kind != "probe"

@@ -34,6 +34,9 @@ class Verdict:
         self.how = rubric.how(found)
         self.where = rubric.where(found)
         self.done = rubric.done(found)
+        if self.tier == TRIVIAL and not found.is_finished and self._is_clear_edit():
+            # A mechanical edit implies its own method and end state, and any line is reason enough.
+            self.why, self.how, self.done = max(self.why, min(len(found.body), 1)), 2, max(self.done, 1)
 
     def ready(self) -> bool:
         settled = self.by_rule()
@@ -50,16 +53,22 @@ class Verdict:
             return False
         if self.tier == TRIVIAL and self._is_clear_edit():
             return True
-        if not self.how or not self.where:
+        if (
+            not self.how
+            or not self.where
+            or (found.is_bare_bug and "entry_points" not in found.reading.roles)
+        ):
             return False
-        if "direction" in found.reading.blocks and not found.steps and not found.reading.snippets:
+        directed = found.reading.snippets or any(map(is_firm, found.steps))
+        if "direction" in found.reading.blocks and not directed:
             return False
         lacking = self.lacking()
         if (self.tier_is_set and lacking) or ("done_when" in lacking and not found.specification):
             return False
-        if found.waits and "done_when" in lacking:
+        # Other templates imply their end state; one that has our Commitment block has our Done when too.
+        if "done_when" in lacking and (found.waits or "commitment" in found.reading.blocks):
             return False
-        return True if not lacking and self._is_laid_out() else None
+        return True if not lacking and (self._is_laid_out() or self._is_complete()) else None
 
     def lacking(self) -> list[str]:
         """The scored blocks that the tier needs and the text does not supply, weakest first."""
@@ -75,8 +84,19 @@ class Verdict:
 
     def _is_clear_edit(self) -> bool:
         found = self.found
-        target = self.where == 2 or (self.where == 1 and found.states_change)
-        return target and not found.doubts and bool(found.body or found.states_change)
+        return self.where > 0 and not found.doubts and bool(found.body or found.states_change)
+
+    def _is_complete(self) -> bool:
+        """Whether a short text, with or without headings, has a problem, a place, a fix and no loose end."""
+        found = self.found
+        if found.doubts or found.probes or found.past or len(found.body) > 12:
+            return False
+        if any(each.cues & {"elsewhere", "alternative"} for each in found.sentences):
+            return False
+        problem = any(each.cues & {"cause", "symptom"} or each.role == "background" for each in found.reasons)
+        fixes = [each for each in found.steps if is_firm(each) and each.role != "done_when"]
+        exact = any(each.concrete or "edit" in each.orders for each in fixes)
+        return problem and exact and self.why == self.how == self.where == 2
 
     def _is_laid_out(self) -> bool:
         """Whether Background, Direction and Entry points each hold what they are for."""
