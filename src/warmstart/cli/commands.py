@@ -25,6 +25,7 @@ COMMANDS: dict[str, tuple[str, str, str]] = {
     "task resume": ("task", "resume", "print a handoff and what has changed since, and claim the task"),
     "task done": ("task", "done", "mark a task finished and print its closing note"),
     "task clear": ("task", "clear", "delete the handoffs of finished, recorded tasks"),
+    "task restore": ("task", "restore", "bring back a cleared handoff"),
     "gate": ("gate", "gate", "check the index and the handoffs"),
     "doc new": ("doc", "new", "write a document, with its metadata filled in"),
     "doc list": ("doc", "list_docs", "list documents; retired ones as labels"),
