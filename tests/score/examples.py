@@ -190,6 +190,17 @@ UNREADY = {
             "It works well.",
         ),
     ),
+    "headings over the title's own words": (
+        "Fix cache",
+        five(
+            "en",
+            "The cache is broken.",
+            "Update the cache code in src/cache.py.",
+            "src/cache.py",
+            "Speed",
+            "It works.",
+        ),
+    ),
     "headings over Latin": (
         "Add export",
         five(

@@ -203,6 +203,7 @@ def test_a_heading_inside_a_code_fence_is_no_block():
     [
         ("background", "Background:"),
         ("direction", "Direction:"),
+        ("entry_points", "Entry points:"),
         ("commitment", "Commitment:"),
         ("done_when", "Done when:"),
     ],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from warmstart.base.messages import say
-from warmstart.base.text import fold, one_line, printable
+from warmstart.base.text import fold, one_line
 from warmstart.issues import blocks
 from warmstart.issues.score.reading import MAX_CHARACTERS
 from warmstart.issues.score.result import COMPLEX, TRIVIAL
@@ -94,4 +94,4 @@ def _for_block(verdict: Verdict, key: str) -> str:
 def _quote(sentence: Sentence) -> str:
     from warmstart.base import secrets
 
-    return one_line(secrets.redact(printable(sentence.text))[0], 60)
+    return one_line(secrets.redact(sentence.text)[0], 60)

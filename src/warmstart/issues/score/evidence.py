@@ -18,6 +18,7 @@ _LASTING = (
     r"(?i)^(?:no|zero|stable)\b.{0,80}\b(?:for|over) \w+ (?:day|week|month)"
     r"|(?:간|동안|間).{0,40}(?:없|0건|ない|なし)"
 )
+_SPELLED_OUT = 6  # with this much substance, a loose word does not spoil a sentence
 _WHY_ROLES = ("background", "cause")
 
 
@@ -102,10 +103,15 @@ class Evidence:
 
 def is_firm(sentence: Sentence) -> bool:
     if sentence.cues & {"open", "hedge"} or (
-        sentence.cues & {"hazy", "alternative"} and sentence.substance < 7
+        sentence.cues & {"hazy", "alternative"} and sentence.substance < _SPELLED_OUT
     ):
         return False
-    return not sentence.orders - DOING or ("condition" in sentence.cues and bool(sentence.orders & DOING))
+    if not sentence.orders - DOING:
+        return True
+    # Beside "check" or "improve", a change counts if it is a branch or is spelled out.
+    return bool(sentence.orders & DOING) and (
+        "condition" in sentence.cues or sentence.substance >= _SPELLED_OUT
+    )
 
 
 def _is_reason(sentence: Sentence) -> bool:

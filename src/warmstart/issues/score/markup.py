@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from warmstart.base.text import BOM, with_newlines
+from warmstart.base.text import printable, with_newlines
 
 _ENTITIES = {
     "&nbsp;": " ",
@@ -21,8 +21,8 @@ _BOOKKEEPING = r"\b\d{4}-\d\d-\d\d\b|(?<![\w/.-])(?:[A-Z]{1,12}-|#)\d[\d.]{0,12}
 
 
 def normalised(text: str) -> str:
-    """One spelling for line ends, width and composition, and no comments."""
-    text = with_newlines(text.replace(BOM, ""), "\n")
+    """One spelling for line ends, width and composition, and no comments or colour codes."""
+    text = printable(with_newlines(text, "\n"))
     if not text.isascii():
         import unicodedata
 

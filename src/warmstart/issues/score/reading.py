@@ -121,15 +121,15 @@ class Reading:
                 if role not in ("report", "commitment") and (named != "aside" or len(text) < 60):
                     role = named
             if role != "aside" and text:
-                self._keep(text.replace("**", ""), role, item, ticked)
+                self._keep(text.replace("**", ""), role, ticked)
                 ticked = None
 
-    def _keep(self, text: str, role: str, item: bool, ticked: bool | None) -> None:
+    def _keep(self, text: str, role: str, ticked: bool | None) -> None:
         key = bare(text)
         if not key or key in self._seen or _is_placeholder(text):
             return
         self._seen.add(key)
-        sentence = Sentence(text, role, item=item)
+        sentence = Sentence(text, role)
         if command := references.command_in(text) if role == "entry_points" else None:
             sentence.references.append(command)
         if "boilerplate" in sentence.cues and not sentence.references:

@@ -43,7 +43,7 @@ def how(found: Evidence) -> int:
     if found.is_finished:
         return 0
     steps = [each for each in found.steps if is_firm(each)]
-    exact = any(each.concrete or "edit" in each.orders or each.substance > 4 for each in steps)
+    exact = any("edit" in each.orders or each.detail > (2 if each.concrete else 4) for each in steps)
     if (exact or len(steps) > 1 or found.states_change) and len(found.doubts) <= max(len(steps), 1):
         return 2
     ordered = bool(found.title.orders & DOING) or "want" in found.title.cues

@@ -26,10 +26,9 @@ _NAME = "\0"  # stands for a reference among a sentence's words
 class Sentence:
     """A sentence, with the part of the issue that it stands in and what its words show."""
 
-    def __init__(self, text: str, role: str, *, item: bool = False) -> None:
+    def __init__(self, text: str, role: str) -> None:
         self.text = text
         self.role = role
-        self.item = item
         self.cues: set[str] = set()  # the lists of words.json that it draws on
         self.orders: set[str] = set()  # the kinds of verb with which it says what to do
         self.topic: set[str] = set()  # the words that are neither cues nor filler
@@ -50,6 +49,11 @@ class Sentence:
         """How many particular things it names."""
         named = len(self.topic) + 2 * len(self.references)
         return named + min(named, self._nouns)
+
+    @property
+    def detail(self) -> int:
+        """Its substance without its paths: "update the code in a.py" says where, and nothing else."""
+        return self.substance + self.exact - 2 * sum(1 for each in self.references if each.file)
 
     @property
     def concrete(self) -> bool:
@@ -83,7 +87,7 @@ class Sentence:
             self.cues |= each
             if word[0].isdigit():
                 self.exact = True
-            elif word not in ",:;":
+            elif word not in (",", ":", ";", _NAME):
                 self._count(word, each, noun=previous in grammar("determiners"))
             previous = word
         self._find_orders(words, lists)
@@ -144,6 +148,7 @@ class Sentence:
     def _read_eastern(self, text: str) -> None:
         """Korean and Japanese verbs come last, and their endings tell an order from a state or a report."""
         listed = bytearray(len(text))
+        english_orders, self.orders = self.orders, set()
         last = len(text.rstrip(" .。!):"))
         for start, end, name in lexicon.korean_and_japanese().found_in(text):
             group, _, kind = name.partition(":")
@@ -168,6 +173,9 @@ class Sentence:
                 self._signals += 1
             else:
                 self._plain += 1
+        # An English word in a Korean or Japanese sentence is a noun, unless the sentence only quotes them.
+        if not self.eastern or (not self.orders and text.rstrip(" .")[-1:].isascii()):
+            self.orders |= english_orders
 
     def _read_ending(self, kind: str, ending: str, *, final: bool) -> None:
         if ending.startswith(grammar("past_endings")):

@@ -53,20 +53,13 @@ class Verdict:
             return False
         if self.tier == TRIVIAL and self._is_clear_edit():
             return True
-        if (
-            not self.how
-            or not self.where
-            or (found.is_bare_bug and "entry_points" not in found.reading.roles)
-        ):
-            return False
-        directed = found.reading.snippets or any(map(is_firm, found.steps))
-        if "direction" in found.reading.blocks and not directed:
+        if not self.where or self._has_no_direction():
             return False
         lacking = self.lacking()
-        if (self.tier_is_set and lacking) or ("done_when" in lacking and not found.specification):
+        if (self.tier_is_set and lacking) or (self.tier == COMPLEX and len(found.body) < 2):
             return False
-        # Other templates imply their end state; one that has our Commitment block has our Done when too.
-        if "done_when" in lacking and (found.waits or "commitment" in found.reading.blocks):
+        # Other people's templates often leave the end state implied in a specification.
+        if "done_when" in lacking and (found.waits or self._in_our_form or not found.specification):
             return False
         return True if not lacking and (self._is_laid_out() or self._is_complete()) else None
 
@@ -76,11 +69,25 @@ class Verdict:
         levels = {"background": 2 if found.reasons or (self.tier == TRIVIAL and found.body) else 0}
         if self.tier != TRIVIAL:
             levels |= {"direction": 2 if found.steps and self.how else self.how, "entry_points": self.where}
+        if self.tier == COMPLEX:
+            levels["done_when"] = 2 if found.criteria or found.check_commands else self.done
+        if self._in_our_form and self.tier != TRIVIAL:
+            levels |= dict.fromkeys(sorted(levels.keys() - found.reading.roles), 0)
         if found.misleads:
             levels["entry_points"] = 0
-        if self.tier == COMPLEX:
-            levels["done_when"] = 2 if found.criteria else self.done
         return sorted((key for key, level in levels.items() if level < 2), key=levels.__getitem__)
+
+    @property
+    def _in_our_form(self) -> bool:
+        """No other template has a Commitment. Where there is one, a block that is absent was forgotten."""
+        return "commitment" in self.found.reading.blocks
+
+    def _has_no_direction(self) -> bool:
+        found = self.found
+        if not self.how or (found.is_bare_bug and "entry_points" not in found.reading.roles):
+            return True
+        directed = found.reading.snippets or any(map(is_firm, found.steps))
+        return "direction" in found.reading.blocks and not directed
 
     def _is_clear_edit(self) -> bool:
         found = self.found
