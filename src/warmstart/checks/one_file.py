@@ -5,12 +5,15 @@ from __future__ import annotations
 from warmstart.checks import routers
 from warmstart.docs import allowed
 from warmstart.docs.places import Places
+from warmstart.tasks import places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from warmstart.base.findings import Finding
     from warmstart.base.repo import Repo
     from warmstart.docs.catalog import Catalog
+
+_LOCK_WAIT = 2  # seconds; an edited index is synced first, and a hook must not hang on that
 
 
 def lint(repo: Repo, path: str, catalog: Catalog | None = None) -> list[Finding]:
@@ -25,6 +28,10 @@ def _findings(repo: Repo, path: str, catalog: Catalog | None) -> list[Finding]:
         from warmstart.docs.catalog import Catalog
 
         return _of_document(catalog or Catalog(repo), path)
+    if places.is_index(repo, path) or places.is_handoff(repo, path):
+        from warmstart.tasks.rules import after_edit
+
+        return after_edit(repo, path, _LOCK_WAIT)
     if path.startswith(repo.config.issues + "/"):
         from warmstart.issues import rules
 

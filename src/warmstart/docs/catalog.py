@@ -33,7 +33,7 @@ class Catalog:
         self.places = Places(repo.config)
         self.listing: Listing = {}
         for place in self.places.all:
-            self.listing.update(repo.scan(place.folder, place.suffixes))
+            self.listing.update(repo.scan(place.folder, place.listed))
         extras = {EXTRAS: os.stat(repo.absolute(EXTRAS))} if repo.exists(EXTRAS) else {}
         self.stamp = cache.stamp({**self.listing, **extras} if extras else self.listing)
         self._by_path: dict[str, Doc] | None = None

@@ -5,9 +5,10 @@ Hooks ask after every edit, so each question is answered from a small cached vie
 
 from __future__ import annotations
 
+from warmstart.base.files import MARKDOWN
 from warmstart.base.findings import Rule
 from warmstart.base.messages import say
-from warmstart.base.text import nfc, one_line, shell_word
+from warmstart.base.text import lines_of, nfc, one_line, shell_word
 from warmstart.docs.model import headline
 
 TYPE_CHECKING = False
@@ -53,6 +54,8 @@ class Watch:
         """One for each term that comes back, at the first line where it does."""
         lines = None if added is None else set(added)
         hits = self._terms.revived(text, path=path, added=lines, before=before or "")
+        if hits and before and path.lower().endswith(MARKDOWN):
+            hits = self._reworded(hits, text, before)
         first = self._first_line(path, text) if hits else None
         by_term: dict[str, list[int]] = {}
         for line, term in hits:
@@ -72,6 +75,14 @@ class Watch:
             for identifier, context, exempt in self._owners[term]
             if path not in exempt
         ]
+
+    def _reworded(self, hits: list[tuple[int, str]], text: str, before: str) -> list[tuple[int, str]]:
+        """A line that was only rewrapped, or had a link repaired, was already there."""
+        from warmstart.docs.wording import Wording
+
+        prefixes = [each["prefix"] for each in self._catalog.repo.config.types.values()]
+        old, lines = Wording(before, prefixes), lines_of(text)
+        return [hit for hit in hits if not old.holds(Wording(lines[hit[0] - 1], prefixes))]
 
     def _first_line(self, path: str, text: str) -> int | None:
         """Where a revival can start: after a document's metadata, and nowhere in a retired one."""
@@ -148,7 +159,9 @@ def in_changes(catalog: Catalog, changes: Changes, paths: Iterable[str]) -> list
         gone = [earlier.get(path, "") for path in changes.deleted if not catalog.places.of(path)]
         moved = "\n".join(filter(watch.is_named_in, gone))
         for path, text in named.items():
-            found += watch.findings(path, text, earlier.get(path, moved))
+            doc = catalog.by_path.get(path) if path in changes.added and path in catalog.listing else None
+            former = "".join(earlier.get(each, "") for each in doc.former_paths) if doc else ""
+            found += watch.findings(path, text, earlier.get(path, former or moved))
     return found
 
 
@@ -167,13 +180,16 @@ def _governed(catalog: Catalog) -> dict[str, list[dict[str, Any]]]:
     def build() -> dict[str, list[dict[str, Any]]]:
         rows: dict[str, list[dict[str, Any]]] = {}
         for doc in catalog.docs:
-            for pattern in doc.governs:
-                row = {"glob": pattern, "id": doc.id, "path": doc.path, "status": doc.status}
-                details = {
-                    "line": "" if doc.is_retired else headline(doc),
-                    "open": _open_matters(catalog, doc),
-                }
-                rows.setdefault(_plain_start(pattern), []).append({**row, **details})
+            # A successor that names no files of its own governs those of the document that it replaced.
+            heirs = catalog.successors(doc) if doc.governs and doc.is_retired else []
+            for each in (doc, *(heir for heir in heirs if not isinstance(heir, str) and not heir.governs)):
+                for pattern in doc.governs:
+                    row = {"glob": pattern, "id": each.id, "path": each.path, "status": each.status}
+                    details = {
+                        "line": "" if each.is_retired else headline(each),
+                        "open": _open_matters(catalog, each),
+                    }
+                    rows.setdefault(_plain_start(pattern), []).append({**row, **details})
         return rows
 
     return catalog.view("doc-governs", build)

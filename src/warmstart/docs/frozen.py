@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from warmstart.base import cache, frontmatter, git
 from warmstart.base.errors import Unreadable
 from warmstart.base.files import MARKDOWN
@@ -71,8 +73,10 @@ class Version:
                 from warmstart.docs.adopted.essence import without_status
 
                 body = without_status(body)
+                body = _without_number(body, self.doc.id.rpartition("-")[2])
             prefixes = {each["prefix"] for each in self.repo.config.types.values()}
-            self._wording = Wording(body, sorted({"ADR", *prefixes}))
+            prefixes.add(self.doc.id.rpartition("-")[0] if self.doc.id.isupper() else "ADR")
+            self._wording = Wording(body, sorted(filter(None, prefixes)))
         return self._wording
 
     @property
@@ -94,6 +98,14 @@ class Version:
             return frontmatter.parse(self.text)
         except Unreadable:
             return None
+
+
+def _without_number(body: str, number: str) -> str:
+    """An adopted record's title bears its number, which renumbering changes."""
+    title, newline, rest = body.partition("\n")
+    if number.isdecimal() and title.startswith("#"):
+        title = re.sub(rf"(?<!\d)0*{int(number)}(?!\d)", "0", title, count=1)
+    return title + newline + rest
 
 
 def violation(repo: Repo, path: str, before: str, after: str | None, at: str | None = None) -> Finding | None:
@@ -257,9 +269,15 @@ def _on_disk(repo: Repo, place: Place, path: str) -> Version | None:
 
 def _arrivals(repo: Repo, places: Places, added: Collection[str]) -> dict[str, Version]:
     """The new files that our commands moved here, by each path that they once had."""
+    from warmstart.docs import extras
+
+    try:
+        elsewhere = list(extras.load(repo))  # a foreign file may be restored to any folder
+    except Unreadable:
+        elsewhere = []
     moved = {}
-    for path in added:
-        place = places.of(path)
+    for path in (*elsewhere, *added):
+        place = places.of(path if places.of(path) or path not in elsewhere else repo.config.archive + "/")
         if place and place.holds_document(path) and (version := _on_disk(repo, place, path)):
             moved.update(dict.fromkeys(map(nfc, _with_extras(version).doc.former_paths), version))
     return moved

@@ -42,6 +42,9 @@ class Wording:
         """Safe to cache, even for a retired document."""
         return f"{len(self._text)}:{checksum(self._text)}"
 
+    def holds(self, other: Wording) -> bool:
+        return other._text in self._text
+
     def amends(self, fingerprint: str) -> bool:
         """Whether this is that wording, followed by new lines that open with a date."""
         size, _, wanted = fingerprint.partition(":")
