@@ -13,6 +13,7 @@ DEAD = ("deprecated", "retired", "superseded", "archived")
 _VERBS = frozenset((*LIVE, *DEAD, "supersedes", "amended", "extended", "stalled"))
 _SENTENCE_ENDS = ("stop", "line")
 _BREAKS = frozenset((*_SENTENCE_ENDS, "comma", "dash", "arrow", "bar", "enter", "leave"))
+_ONLY = ("section", "only")
 _NEUTRAL = frozenset(("filler", "date", "number", "colon", "self", "partly", "fully", "join"))
 
 
@@ -61,7 +62,7 @@ def claims(tokens: list[Token]) -> list[Claim]:
             claim = _claim(tokens, kinds, start, index, chained=opener == "verb")
             if claim and (claim.kind == "supersedes" or not aside):
                 claim.line, claim.opener, claim.date = line, opener, _date(tokens, line_start)
-                if subject and not (opener == "bar" and claim.date):
+                if subject and not (opener == "bar" and claim.date) and "self" not in kinds[start:index]:
                     claim.leads = False
                 found.append(claim)
             subject = subject or not (claim and claim.leads)
@@ -124,17 +125,23 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         claim.partial |= rest[:1] == ["enter"] and "section" in rest[1:3]
     elif claim.names_agent and not claim.refs and (not named or "colon" in after[by:]):
         claim.names_agent = claim.alone = False  # a field that was left empty
-    claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1]) or rest[:1] == ["scope"]
-    claim.partial |= "partly" in rest or (rest[:1] == ["enter"] and "scope" in rest[1:2])
-    claim.partial |= ("section", "only") in tokens[index:end] or (
-        rest[:1] == ["enter"] and _ends_with_only(tokens[end : end + 12])
-    )
+    claim.partial |= "partly" in rest or _is_qualified(tokens[end : end + 12])
+    claim.partial |= tokens[end - 1] == _ONLY
+    if claim.kind != "deprecated" or claim.word == "deprecated":  # "rejected for cost" gives a reason
+        claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1])
+        claim.partial |= rest[:1] == ["scope"] or rest[:2] in (["enter", "scope"], ["section", "scope"])
     return claim
 
 
-def _ends_with_only(bracket: list[Token]) -> bool:
-    close = ("leave", ")")
-    return close in bracket and bracket[bracket.index(close) - 1] == ("section", "only")
+def _is_qualified(following: list[Token]) -> bool:
+    """By a bracket such as "(in part)" or "(storage only)", or by "for…" after a bracketed date."""
+    kinds = [kind for kind, _ in following]
+    if kinds[:1] != ["enter"] or "leave" not in kinds:
+        return False
+    close = kinds.index("leave")
+    return (
+        "partly" in kinds[1:3] or following[close - 1] == _ONLY or kinds[close + 1 : close + 2] == ["scope"]
+    )
 
 
 def _verb_last(claim: Claim, tokens: list[Token], kinds: list[str]) -> Claim | None:

@@ -19,6 +19,7 @@ LINKING = ("superseded_by", "partly_by", "supersedes", "either")
 _KEYS = ("status", "date", "retired", "related", "title", *LINKING)
 _MARGIN = " \t>-*+#"
 _HEAD_LINES = 80  # how far below the title a label, table or banner is looked for
+_HEADINGS = 500
 _WRAPPED = 50  # a shorter line was ended on purpose
 _NEXT_LABEL = r"\s(?:[|·•]\s|\*\*(?=[^*:]{1,30}(?::\*\*|\*\*:)))|<br ?/?>"
 
@@ -27,7 +28,7 @@ class Field:
     """One statement. Its value is `text[start:end]`, and `text[first:last]` goes when it is taken out.
 
     `form` is where it stands: matter, label, row (of a key and value table), cell (under a column's
-    name), section, banner or body. `name` is its label as written.
+    name), caption (with its value below), section, banner or body. `name` is its label as written.
     """
 
     __slots__ = ("end", "first", "form", "key", "last", "name", "start", "value")
@@ -54,7 +55,7 @@ class Layout:
         self.headings = outline.headings(text)
         self.title = self._title()
         self._read_matter()
-        rest = [each for each in self.headings if each is not self.title]
+        rest = [each for each in self.headings[:_HEADINGS] if each is not self.title]
         self.head_end = rest[0].start if rest else len(text)
         self._read_head(self._lines(0, self.head_end), banners=True)
         self._read_sections(rest)
@@ -89,15 +90,15 @@ class Layout:
                 self.fields.append(Field(key, "matter", name, self.matter.text(name), cut[0], cut))
 
     def _read_sections(self, headings: list[outline.Heading]) -> None:
+        outer = ""  # what the last second-level heading names
         for index, heading in enumerate(headings):
             end = headings[index + 1].start if index + 1 < len(headings) else len(self.text)
             key = words.label(heading.title)
+            if heading.level < 3:
+                outer = (key or "other") if heading.level == 2 else ""
             if key in ("status", "history"):
                 # Under "Option B" a status is that option's.
-                outer = next(
-                    (each for each in headings[:index][::-1][:50] if each.level < heading.level), None
-                )
-                if outer is None or outer.level == 1 or words.label(outer.title) == "metadata":
+                if heading.level < 3 or outer in ("", "metadata"):
                     self.status_sections += [heading] * (key == "status")
                     self._read_status_section(key, heading, end)
             elif key == "metadata":
@@ -125,13 +126,25 @@ class Layout:
 
     def _read_head(self, lines: list[Line], banners: bool) -> None:
         self._read_tables(lines)
+        empty: Field | None = None  # a label whose value is the list or the line below it
         for at, value in _paragraphs(lines):
             if value.lstrip().startswith("|") or (self.title and self.title.start <= at < self.title.body):
                 continue
             labels = self._labels(at, value)
-            self.fields += labels
-            if banners and not labels:
-                self.fields.append(self._whole("banner", "banner", at, value))
+            if empty and not labels and self._answers(empty, value):
+                self.fields.append(self._whole(empty.key, "section", at, value))
+                empty = None if empty.key == "status" else empty
+            elif labels:
+                self.fields += labels
+                empty = None if labels[-1].value else labels[-1]
+            else:
+                empty = None
+                if banners:
+                    self.fields.append(self._whole("banner", "banner", at, value))
+
+    def _answers(self, label: Field, line: str) -> bool:
+        margin = _margin(self.text[label.first : label.start])
+        return _margin(line) > margin or (label.key == "status" and not margin and len(line) < 200)
 
     def _whole(self, key: str, form: str, at: int, line: str) -> Field:
         margin = _margin(line)
@@ -144,6 +157,8 @@ class Layout:
 
     def _labels(self, at: int, line: str) -> list[Field]:
         """`- **Status:** Accepted`, also where one line holds several."""
+        if "**" in line[:8] and (bold := self._bold_label(at, line)):
+            return bold
         if ":" not in line and "：" not in line:
             return []
         several = line.count(":") > 1 and any(mark in line for mark in ("| ", "· ", "• ", " **", "<br"))
@@ -160,6 +175,16 @@ class Layout:
                 found.append(Field(key, "label", name, value, at + start + skip, cut))
         return found
 
+    def _bold_label(self, at: int, line: str) -> list[Field]:
+        """`**Status** Accepted`, or `**Status**` as a caption above its value."""
+        name, closed, value = line.partition("**")[2].partition("**")
+        if not closed or words.label(name) != "status" or {":", "："} & set(name + value.lstrip()[:1]):
+            return []
+        value, cut = value.lstrip(" -–—"), self.line_span(at, at + len(line))
+        return [
+            Field("status", "label" if value else "caption", name, value, at + len(line) - len(value), cut)
+        ]
+
     def _read_tables(self, lines: list[Line]) -> None:
         rows = [(at, line) for at, line in lines if "|" in line]
         tables: list[list[Line]] = []
@@ -175,6 +200,8 @@ class Layout:
 
     def _read_table(self, rows: list[list[Line]]) -> None:
         keys = [words.label(name) for _, name in rows[0]] if rows else []
+        if "option" in keys and "status" in keys:
+            return
         if len(keys) > 2 or (len(keys) == 2 and all(keys)):
             for key, (at, value) in zip(keys, rows[1] if len(rows) == 2 else (), strict=False):
                 if key in _KEYS:
@@ -242,12 +269,11 @@ def _wraps(previous: str, line: str) -> bool:
     content, above = line.lstrip(" \t>"), previous.rstrip()
     if not content.strip() or content.startswith(("|", "#")) or above.endswith("|") or above[0] == "#":
         return False
-    if content.startswith(("- ", "* ", "+ ")):  # a list belongs to a label that has no value
-        return above.rstrip("*_").endswith((":", "：")) and line[0] in " \t"
+    if content.startswith(("- ", "* ", "+ ")):
+        return False
     name, labelled = _label_end(content)
     if labelled and len(name) < 30 and (words.label(name) or not content[0].islower()):
         return False
     unfinished = above.lower().rstrip("*_").endswith((" by", ":", ",", " and", " partially", " partly"))
-    return (
-        unfinished or (len(above.encode()) > _WRAPPED and not above.endswith((")", "**"))) or line[0] == " "
-    )
+    closed = above.endswith((")", "**")) and not content[0].islower()
+    return unfinished or line[0] == " " or (len(above.encode()) > _WRAPPED and not closed)

@@ -35,6 +35,7 @@ class Reading:
     superseded_by: Sequence[str] = ()
     supersedes: Sequence[str] = ()
     mentions: Sequence[str] = ()
+    points = False  # it says "see X"
 
     @property
     def is_retired(self) -> bool:
@@ -64,6 +65,7 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
     found, former = split_former(tokens(_standing(text[:_LIMIT]), source))
     said = claims(found) + [each for each in claims(former) if each.kind == "supersedes"]
     kinds = [kind for kind, _ in found]
+    reading.points = "see" in kinds or "arrow" in kinds
     reading.fully = "fully" in kinds[:2]
     reading.survives = any(
         (kind == "survives" or (kind == "holds" and not remark))
@@ -160,7 +162,7 @@ def _moves_on(reading: Reading, claim: Claim, status: str) -> bool:
         return True
     if reading.is_retired:
         return replaced or (claim.alone and (status == "superseded" or claim.opener == "arrow"))
-    if _STAGE[status] <= _STAGE["current"] and claim.opener in ("enter", "dash", "comma"):
+    if _STAGE[status] <= _STAGE["current"] and claim.opener in ("enter", "dash", "comma", "verb"):
         return claim.alone and bool(claim.date) and claim.word in ("accepted", "approved")
     return (replaced or claim.alone) and _STAGE[status] > _STAGE[reading.status]
 

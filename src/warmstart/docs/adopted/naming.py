@@ -34,10 +34,9 @@ class Name:
         parts = fold(self.stem).replace("_", " ").replace("-", " ").replace(".", " ").split()
         if words.among("templates", self.folder) or {"nnnn", "xxxx", "yyyymmdd"} & set(parts[:2]):
             return True
-        named = any(words.among("templates", part) for part in parts)
         if self.number.strip("0") and set(self.number) != {"9"}:
-            return named and not has_status and len(parts) <= 3
-        return named and (len(parts) <= 3 or not has_status)
+            return not has_status and words.among("templates", fold(self.rest).strip("-_ "))
+        return any(words.among("templates", part) for part in parts) and (len(parts) <= 3 or not has_status)
 
     @property
     def describes_folder(self) -> bool:
@@ -59,6 +58,15 @@ def split_number(text: str) -> tuple[str, str, str]:
     return found[1], found[2], text[found.end() :]
 
 
+def _cited(text: str, name: Name) -> tuple[str, str, str]:
+    """`split_number`, but `ISO-8601` is no id unless the file has that number or a colon follows."""
+    prefix, number, rest = split_number(text)
+    known = not prefix or words.among("series", prefix.strip("[-_ #").lower()) or rest[:1] in ":："
+    return (
+        (prefix, number, rest) if known or number.lstrip("0") == name.number.lstrip("0") else ("", "", text)
+    )
+
+
 def written_title(layout: Layout) -> str:
     labelled = next((field.value for field in layout.of("title") if field.value), "")
     return nfc(labelled or (layout.title.title if layout.title else ""))
@@ -66,7 +74,7 @@ def written_title(layout: Layout) -> str:
 
 def title_parts(title: str, name: Name) -> tuple[str, str]:
     """`ADR-7: ` and `Use queues`. In `3 tiers of storage` the number is part of the title."""
-    prefix, number, rest = split_number(title)
+    prefix, number, rest = _cited(title, name)
     if name.dated:
         rest = rest.lstrip("-0123456789")
     same = number.lstrip("0") == name.number.lstrip("0")
@@ -82,7 +90,7 @@ def identifier(name: Name, layout: Layout) -> str:
         return name.stem
     written = [layout.matter.text("id") if layout.matter else "", written_title(layout)]
     written.append(layout.title.title if layout.title else "")
-    cited = [split_number(each)[:2] for each in written if each]
+    cited = [_cited(each, name)[:2] for each in written if each]
     series = [prefix.strip("[-_ #") for prefix, _ in cited]
     number = name.number or next((number for prefix, number in cited if prefix), "")
     if not number:

@@ -39,6 +39,8 @@ def read(path: str, text: str) -> Doc | None:
         notices.append(meaning.read(name.folder, path))
     _apply_notices(doc, [meaning.read(tag, path), *notices] if tag else notices, stated)
     _apply_body(doc, layout)
+    if doc.is_retired and stated.points and not doc.superseded_by:
+        doc.superseded_by = [ref for ref in stated.mentions if "://" not in ref][:1]
     if doc.status == "superseded" and not doc.superseded_by:
         doc.superseded_by = [*stated.mentions, *(ref for each in notices for ref in each.mentions)][:1]
     doc.supersedes, doc.superseded_by = _distinct(doc.supersedes, path), _distinct(doc.superseded_by, path)
@@ -121,7 +123,7 @@ def _apply_fields(doc: Doc, layout: Layout, name: naming.Name) -> None:
         doc.superseded_by = [*doc.superseded_by, *refs]
         if reading.note:
             doc.status, doc.note = doc.status or "current", PARTLY
-        elif not doc.is_retired and doc.note != PARTLY:
+        elif doc.note != PARTLY and not doc.is_retired:
             doc.status, doc.note = "superseded", ""
 
 

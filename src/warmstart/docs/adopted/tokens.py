@@ -7,6 +7,7 @@ import re
 from warmstart.base.outline import link_path
 from warmstart.base.text import fold, nfc
 from warmstart.docs.adopted import words
+from warmstart.docs.adopted.meaning import plain_status
 
 # A kind and its text. The kind is one of `words.json`'s phrases, or ref, number, date, word, or a break.
 Token = tuple[str, str]
@@ -53,7 +54,7 @@ def _link(link: re.Match[str], source: str) -> list[Token]:
     if image:
         _, badge, rest = fold(target).partition("badge/status-")
         return _plain(rest.partition("-")[0].replace("%20", " ") if badge else name)
-    if name and words.squeeze(name) in words.table("phrases"):
+    if name and plain_status(name):
         return _plain(name)  # `[Accepted](the pull request)`
     if file and "/" in file and not file.startswith("."):
         return [("ref", nfc(file))]  # from the root or from here: the catalog tries both

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _NOISE = str.maketrans("", "", ' \t-_*`"')
 _tables: dict[str, dict[str, str]] = {}
+_labels: dict[str, str] = {}
 _files: dict[str, Any] = {}
 
 
@@ -40,10 +41,10 @@ def label(text: str) -> str:
     """What a label or a heading names (`status`, `date`…), or "". `2. 상태 (Status)` is `status`."""
     if len(text) > 50:
         return ""
-    name = squeeze(text)
-    if not name.isalpha():
-        name = "".join(filter(str.isalpha, name.partition("(")[0].partition("/")[0].partition("{")[0]))
-    return table("labels").get(name, "")
+    if text not in _labels:  # a folder's records repeat the same few
+        name = squeeze(text).partition("(")[0].partition("/")[0].partition("{")[0]
+        _labels[text] = table("labels").get("".join(filter(str.isalpha, name)), "")
+    return _labels[text]
 
 
 def among(name: str, word: str) -> bool:

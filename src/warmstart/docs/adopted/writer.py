@@ -70,6 +70,8 @@ def _removal(layout: Layout, field: Field) -> Edit:
     """A line that stood between blank lines takes one of them along."""
     newline, text = newline_of(layout.text), layout.text
     spaced = text.endswith(newline * 2, 0, field.first) and text.startswith(newline, field.last)
+    if field.last == len(text) and text.endswith(newline * 2, 0, field.first):
+        return field.first - len(newline), field.last, ""
     return field.first, field.last + len(newline) * spaced, ""
 
 
@@ -99,7 +101,8 @@ def _own_fields(path: str, layout: Layout) -> list[Field]:
     """The fields that hold the status: each label, and the first line under a heading that gives one."""
     fields = layout.of("status")
     lines = [field for field in fields if field.form == "section" and reading_of(field, path).status]
-    return [field for field in fields if field.form != "section"] + lines[:1]
+    labels = [field for field in fields if field.form not in ("section", "caption")]
+    return [field for field in labels if field.value or not lines] + lines[:1]
 
 
 def _is_history(path: str, layout: Layout) -> bool:
