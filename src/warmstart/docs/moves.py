@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from warmstart.base import frontmatter
 from warmstart.base.errors import UserError
 from warmstart.base.files import MARKDOWN
 from warmstart.base.messages import say
@@ -24,6 +23,9 @@ def move(editor: Editor, doc: Doc, target: str) -> tuple[str, list[str]]:
     """Save the editor's changes with `doc` at `target`, or at a free name like it. Returns that path, and the
     files whose links were repaired. The old file goes last, so an interruption loses nothing.
     """
+    if target == doc.path:
+        editor.save()
+        return target, []
     repo, (folder, _, name) = editor.repo, target.rpartition("/")
     path = repo.free_path(folder or ".", *os.path.splitext(name)).removeprefix("./")
     former = [*(each for each in doc.former_paths if each != doc.path), doc.path]
@@ -103,8 +105,9 @@ def restore(
     with repo.lock():
         editor = Editor(repo, session)
         doc = _retired(editor, name, cwd)
-        archived = editor.in_archive(doc.path)
-        target = _home(editor, doc, to and repo.relative(to, cwd)) if archived else doc.path
+        target = (
+            _home(editor, doc, to and repo.relative(to, cwd)) if editor.in_archive(doc.path) else doc.path
+        )
         heirs = [each for each in editor.catalog.direct_successors(doc) if not isinstance(each, str)]
         for heir in heirs:
             _release(editor, heir, doc)
@@ -114,11 +117,7 @@ def restore(
         # Its terms named what must not come back, and it has.
         gone = dict.fromkeys(("retired", "former_status", "superseded_by", "watch"))
         editor.set(doc, {**gone, "restored": today()})
-        if archived:
-            path, repaired = move(editor, doc, target)
-        else:
-            path, repaired = doc.path, []
-            editor.save()
+        path, repaired = move(editor, doc, target)
     outcome = Outcome(repo, path)
     outcome.lines += [say("docs.restored", id=doc.id, status=status), *moved_lines(doc.path, path, repaired)]
     if doc.watch:
@@ -165,7 +164,5 @@ def _release(editor: Editor, heir: Doc, doc: Doc) -> None:
 
         editor.texts[heir.path] = remove_supersedes(heir.path, editor.text(heir), doc)
     elif not heir.problem:
-        kept: frontmatter.Value = [
-            name for name in heir.supersedes if editor.catalog.resolve(name, heir) is not doc
-        ]
+        kept = [name for name in heir.supersedes if editor.catalog.resolve(name, heir) is not doc]
         editor.set(heir, {"supersedes": kept})

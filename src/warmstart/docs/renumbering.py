@@ -30,11 +30,7 @@ def renumber(repo: Repo, name: str, *, cwd: str = ".") -> Outcome:
         doc = editor.get(_newest(repo, sharing).path, repo.root) if clash else editor.get(name, cwd)
         new_id, target = _number(editor, doc)
         rewritten, doubtful = _references(editor, doc, new_id)
-        if target == doc.path:
-            path, repaired = doc.path, []
-            editor.save()
-        else:
-            path, repaired = moves.move(editor, doc, target)
+        path, repaired = moves.move(editor, doc, target)
     outcome = Outcome(repo, path)
     outcome.lines.append(say("docs.renumbered", old=doc.id, new=new_id))
     outcome.lines += moves.moved_lines(doc.path, path, sorted({*repaired, *rewritten}))
@@ -121,7 +117,7 @@ def _linked(path: str, text: str, among: set[str]) -> dict[int, set[str]]:
 
 
 def _meaning(catalog: Catalog, doc: Doc, twins: list[Doc], paths: list[str]) -> dict[str, bool]:
-    """Whether each file means `doc` by the shared id: it does if no twin existed when the mention was written."""
+    """Whether each file means `doc` by the shared id: it does if no twin existed when it was written."""
     root, meant = catalog.repo.root, {}
     merging = os.path.exists(os.path.join(git.git_dir(root), "MERGE_HEAD"))
     flags = (

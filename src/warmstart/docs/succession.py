@@ -26,7 +26,7 @@ def refuse_second_successor(catalog: Catalog, old: Doc, new: Doc | None) -> None
 
 
 def claim(editor: Editor, new: Doc, old: Doc) -> None:
-    """The new document's half. It is saved first, so an interruption leaves a state that `check --fix` finishes."""
+    """The new document's half. It is saved first, so that `check --fix` can finish after an interruption."""
     if new.adopted:
         from warmstart.docs.adopted.writer import add_supersedes
 
