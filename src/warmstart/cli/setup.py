@@ -66,6 +66,28 @@ def uninstall(args: argparse.Namespace) -> None:
     _report(uninstall.uninstall(".", args.dry_run), args, "setup.nothing_to_remove")
 
 
+def doctor(args: argparse.Namespace) -> int:
+    """Check the set-up, fire each installed hook with a real payload, and say whether an agent has run them.
+
+    Exits 1 if anything is broken. Each failure comes with its fix.
+
+    examples:
+      warmstart doctor
+      warmstart doctor --json
+    """
+    from dataclasses import asdict
+
+    from warmstart.setup.doctor import examine
+
+    checks = examine(".")
+    if args.json:
+        output.as_json([asdict(check) for check in checks])
+    else:
+        headers = [say(f"setup.column_{name}") for name in ("status", "subject", "result")]
+        output.table(headers, [(check.status, check.subject, check.message) for check in checks])
+    return int(any(check.status == "error" for check in checks))
+
+
 def _dry_run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
 

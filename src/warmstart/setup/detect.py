@@ -39,18 +39,22 @@ def locale_language() -> str:
     return "ko" if re.match(r"ko(?![a-z])", locale) else "en"
 
 
-def hosts(root: str) -> list[str]:
-    """Those that the repository has files for, that are on PATH, or that run this command."""
-    marked = {
+def marked_hosts(root: str) -> list[str]:
+    """Those that the repository has files for."""
+    return [
         name
         for name, wiring in WIRINGS.items()
         if any(os.path.lexists(os.path.join(root, marker)) for marker in wiring.markers)
-    }
+    ]
+
+
+def hosts(root: str) -> list[str]:
+    """Those that the repository has files for, that are on PATH, or that run this command."""
     present = {
         name
         for name, wiring in WIRINGS.items()
         if any(map(shutil.which, wiring.programs)) or any(map(os.environ.get, wiring.variables))
     }
     # Claude Code's desktop app and editor extensions put nothing on PATH.
-    found = present | (marked or {"claude"})
+    found = present | set(marked_hosts(root) or ["claude"])
     return [name for name in WIRINGS if name in found]

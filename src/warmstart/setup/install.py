@@ -15,13 +15,14 @@ from warmstart.base.messages import say, use_language
 from warmstart.base.repo import Repo, find_root
 from warmstart.base.text import fold, nearest, nfc, shell_word
 from warmstart.docs.adopted.discover import usual_folders
-from warmstart.setup import config_file, detect
+from warmstart.setup import config_file, detect, task_index, vendor
 from warmstart.setup.config_file import Settings
 from warmstart.setup.edits import seal
 from warmstart.setup.edits.arrange import arrange
 from warmstart.setup.edits.originals import Originals
 from warmstart.setup.edits.plan import Change, Plan
 from warmstart.setup.layout import Layout, every_piece
+from warmstart.setup.wiring.commands import VENDOR
 from warmstart.setup.wiring.table import WIRINGS
 
 
@@ -52,13 +53,24 @@ def install(start: str, choices: Choices, dry_run: bool = False) -> Outcome:
             originals.record(change.path, change.after, change.before)
     layout = Layout.of(plan, choices.vendor, choices.mcp)
     arrange(plan, originals, layout.pieces(plan), every_piece(), layout.private_files)
+    vendor.plan_copy(plan, layout.vendored)
     originals.save()
-    if plan.changes and not dry_run:
-        with plan.repo.lock():
-            plan.apply()
+    index = task_index.BringIn(plan.repo)
+    if not dry_run:
+        apply(plan)
+        index.apply()
+    plan.notes += index.notes
     if not layout.vendored and not shutil.which("warmstart"):
         plan.notes.append(not_on_path())
-    return Outcome(plan.changes, plan.notes, _next_steps(plan, layout, first))
+    return Outcome(plan.changes + index.changes, plan.notes, _next_steps(plan, layout, first))
+
+
+def apply(plan: Plan) -> None:
+    if plan.changes:
+        with plan.repo.lock():
+            if any(change.path.startswith(VENDOR) for change in plan.changes):
+                vendor.clear_bytecode(plan.repo)
+            plan.apply()
 
 
 def open_plan(root: str, text: str) -> Plan:

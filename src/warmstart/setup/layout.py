@@ -11,7 +11,7 @@ from warmstart.base import files
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import language, say
 from warmstart.base.text import with_newlines
-from warmstart.setup import router
+from warmstart.setup import router, vendor
 from warmstart.setup.edits.pieces import Block, OwnFile, Piece
 from warmstart.setup.edits.plan import Plan
 from warmstart.setup.wiring.commands import LAUNCHER
@@ -49,6 +49,7 @@ class Layout:
         ignored = Block(".gitignore", "\n".join([index, *(f"/{file}" for file in self.private_files)]))
         skills = [skill for folder in self._skill_folders() for skill in _skills(folder)]
         wanted: list[Piece] = [*router.router_blocks(plan, self.wirings, self.vendored), ignored, *skills]
+        wanted += [vendor.IGNORE] * self.vendored
         pieces: list[Piece] = []
         for piece in wanted:
             if plan.repo.relative(piece.file, plan.repo.root) is None:
@@ -74,7 +75,7 @@ class Layout:
 
 def every_piece() -> list[Piece]:
     """All that any set-up, for any host and in either mode, could have left in a repository."""
-    pieces: list[Piece] = [Block(file) for file in (*router.FILES, ".gitignore")]
+    pieces: list[Piece] = [Block(file) for file in (*router.FILES, ".gitignore", vendor.IGNORE.file)]
     for wiring in WIRINGS.values():
         pieces += [piece for vendored in (False, True) for piece in wiring.hooks(wiring.commands(vendored))]
         pieces.append(wiring.mcp)

@@ -9,16 +9,17 @@ from warmstart.base import config
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
 from warmstart.base.repo import Repo
+from warmstart.setup import task_index, vendor
 from warmstart.setup.edits import originals as records
 from warmstart.setup.edits import seal
 from warmstart.setup.edits.arrange import arrange
 from warmstart.setup.edits.originals import Originals
 from warmstart.setup.edits.plan import Plan
-from warmstart.setup.install import Outcome, open_plan, read_config, root_of
+from warmstart.setup.install import Outcome, apply, open_plan, read_config, root_of
 from warmstart.setup.layout import every_piece
 
 # Anything else under `state` may be someone's only copy of a text, and stays.
-_DISPOSABLE_STATE = ("sessions", "bindings", "log", "claims", "lock")
+_DISPOSABLE_STATE = ("sessions", "bindings", "log", "index", "claims.json")
 
 
 def uninstall(start: str, dry_run: bool = False) -> Outcome:
@@ -30,13 +31,15 @@ def uninstall(start: str, dry_run: bool = False) -> Outcome:
     repo = plan.repo
     originals = Originals(plan)
     arrange(plan, originals, [], every_piece())
+    vendor.plan_copy(plan, False)
+    index_is_back = task_index.plan_removal(plan, originals)
     _plan_config(plan, originals)
     for path in (records.SHARED, records.PRIVATE):
         plan.put(path, None)
     if not dry_run:
-        if plan.changes:
-            with repo.lock():
-                plan.apply()
+        apply(plan)
+        if index_is_back:
+            task_index.track_again(repo)
         _clear_private(repo)
         for folder in originals.empty_folders:
             os.makedirs(repo.absolute(folder), exist_ok=True)
@@ -55,7 +58,8 @@ def _plan_config(plan: Plan, originals: Originals) -> None:
 
 
 def _clear_private(repo: Repo) -> None:
-    for path in (".warmstart/cache", *(f".warmstart/state/{name}" for name in _DISPOSABLE_STATE)):
+    state = [f".warmstart/state/{name}" for name in _names(repo, ".warmstart/state") if _disposable(name)]
+    for path in (".warmstart/cache", *state):
         folder, _, name = path.rpartition("/")
         real = os.path.join(repo.absolute(folder), name)
         if os.path.isdir(real) and not os.path.islink(real):
@@ -68,12 +72,16 @@ def _clear_private(repo: Repo) -> None:
 
 def _kept_state(repo: Repo) -> list[str]:
     state = repo.absolute(".warmstart/state")
-    ours = (*_DISPOSABLE_STATE, ".gitignore", os.path.basename(records.PRIVATE))
+    ours = (".gitignore", os.path.basename(records.PRIVATE))
     return [
         f".warmstart/state/{name}"
         for name in _names(repo, ".warmstart/state")
-        if name not in ours and _holds_a_file(os.path.join(state, name))
+        if name not in ours and not _disposable(name) and _holds_a_file(os.path.join(state, name))
     ]
+
+
+def _disposable(name: str) -> bool:
+    return name in _DISPOSABLE_STATE or name.endswith("lock")
 
 
 def _holds_a_file(path: str) -> bool:
@@ -92,7 +100,8 @@ def _memory(plan: Plan) -> list[str]:
     paths = dict.fromkeys(
         [settings.index, settings.handoffs, *folders, settings.archive, settings.issues, *own]
     )
-    return [path for path in paths if repo.exists(path) and path not in deleted] + _kept_state(repo)
+    present = [path for path in [*paths, *_kept_state(repo)] if repo.exists(path)]
+    return [path for path in present if path not in deleted]
 
 
 def _names(repo: Repo, path: str) -> list[str]:

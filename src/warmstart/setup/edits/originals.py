@@ -48,6 +48,9 @@ class Originals:
             entry = {"of": checksum(stripped or ""), "edits": _edits(stripped or "", original)}
             self._stores[PRIVATE if private else SHARED][path] = entry
 
+    def knows(self, path: str) -> bool:
+        return path in self._stores[PRIVATE]
+
     def forget(self, path: str) -> None:
         for store in self._stores.values():
             store.pop(path, None)
