@@ -81,16 +81,17 @@ class Repo:
         real = os.path.join(self._real_folders[folder], name)
         if name in ("", ".", "..") or os.sep in name or os.path.islink(real):
             real = os.path.realpath(real)
-        inside = self._below_root(real)
+        inside = self.below_root(real)
         if "\0" in path or path.startswith("/") or inside is None or inside.lower().split("/")[0] == ".git":
             raise Unreadable(say("base.outside"), path=path)
         return real
 
     def relative(self, path: str, cwd: str = ".") -> str | None:
         """Our name for a path as a person or an agent gave it, symlinks resolved; None if it is outside."""
-        return None if "\0" in path else self._below_root(os.path.realpath(os.path.join(cwd, path)))
+        return None if "\0" in path else self.below_root(os.path.realpath(os.path.join(cwd, path)))
 
-    def _below_root(self, real: str) -> str | None:
+    def below_root(self, real: str) -> str | None:
+        """Our name for an absolute, normalised path."""
         prefix = os.path.join(self.root, "")
         if os.path.normcase(real + os.sep).startswith(os.path.normcase(prefix)):
             return real[len(prefix) :].replace(os.sep, "/")

@@ -64,9 +64,19 @@ class Session:
 
     def forget_said(self) -> None:
         """After compaction the agent no longer has what it was told once."""
-        for name in os.listdir(self._folder) if os.path.isdir(self._folder) else ():
-            if name.startswith("said-"):
-                self.drop(name)
+        for key in self.keys("said-"):
+            self.drop(key)
+
+    def keys(self, prefix: str) -> list[str]:
+        names = os.listdir(self._folder) if os.path.isdir(self._folder) else ()
+        return [name for name in names if name.startswith(prefix)]
+
+    def written_at(self, key: str) -> int | None:
+        """In nanoseconds, by the clock that also stamps the repository's files."""
+        try:
+            return os.stat(os.path.join(self._folder, key)).st_mtime_ns
+        except OSError:
+            return None
 
     def get(self, key: str) -> Any:
         return files.read_json(os.path.join(self._folder, key))
@@ -114,7 +124,8 @@ def prune(repo: Repo) -> None:
 
 def bind(session: Session, arguments: list[str]) -> None:
     """A hook saw `warmstart ARGUMENTS` about to run: tell that process whose it is."""
-    files.write_json(_binding(session.repo, arguments), [session.id, time.time()])
+    if session.id not in map(os.environ.get, HOST_VARIABLES):
+        files.write_json(_binding(session.repo, arguments), [session.id, time.time()])
 
 
 def current(repo: Repo, explicit: str | None = None, arguments: list[str] | None = None) -> Session | None:

@@ -40,7 +40,10 @@ def _guarded(arguments: list[str]) -> int:
         cause = say("base.system_error", path=error.filename or os.getcwd(), cause=error.strerror or error)
         output.note(f"warmstart: {cause}")
         return 1
-    except Exception:
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and "WARMSTART_LAUNCHER" in os.environ:
+            output.note(f"warmstart: {say('setup.needs_install')}")
+            return 1
         import traceback
 
         output.note(traceback.format_exc() + say("base.crash"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 
 from warmstart.base.messages import say
@@ -65,7 +66,7 @@ def ask(question: str) -> str:
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Aligned under headers on a terminal; otherwise a row a line, with two spaces between cells."""
     cells = [[one_line(cell) for cell in row] for row in rows]
-    if not on_terminal():
+    if not _styled():
         sys.stdout.write("".join("  ".join(filter(None, row)) + "\n" for row in cells))
     elif cells:
         from rich.table import Column, Table
@@ -79,7 +80,7 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def findings(found: Sequence[Finding]) -> None:
     """A finding a line, and then their count."""
-    if found and on_terminal():
+    if found and _styled():
         from rich.text import Text
 
         console = _console()
@@ -95,6 +96,11 @@ def findings(found: Sequence[Finding]) -> None:
         if found
         else say("base.no_findings")
     )
+
+
+def _styled() -> bool:
+    """The copy that `init --vendor` makes has no rich."""
+    return on_terminal() and "WARMSTART_LAUNCHER" not in os.environ
 
 
 def _console() -> Console:

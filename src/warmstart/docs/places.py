@@ -25,6 +25,11 @@ class Place:
         self.append_only = append_only
 
     @property
+    def listed(self) -> tuple[str, ...]:
+        """The endings to scan for. The archive's pictures are no documents, but they are frozen too."""
+        return ("",) if self.kind == "archive" else MARKDOWN
+
+    @property
     def suffixes(self) -> tuple[str, ...]:
         return ARCHIVE_SUFFIXES if self.kind == "archive" else MARKDOWN
 

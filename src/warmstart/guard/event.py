@@ -76,6 +76,7 @@ class Event:
     mcp_arguments: Mapping[str, Any] | None = None
     outputs: Sequence[str] = ()  # what a shell, search, read or MCP tool printed, a text per stream
     output_folder: str = ""  # paths in the outputs may be relative to this, besides `cwd`
+    seconds: float | None = None  # how long the tool ran
     changed_paths: Sequence[str] = ()  # files that the host saw a shell command change
     # What the host can do with this reply:
     hears: bool = True  # context reaches the model; if not, it is kept for the next event that hears

@@ -45,6 +45,8 @@ def read(payload: Mapping[str, Any]) -> Event | None:
     event.project = os.environ.get("CLAUDE_PROJECT_DIR", "")
     event.attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
     event.can_ask = event.attended  # unattended, "ask" means "refuse"
+    if "duration_ms" in payload:
+        event.seconds = payload["duration_ms"] / 1000
     if "tool_name" in payload:
         _read_tool(event, payload["tool_name"], payload["tool_input"], payload.get("tool_response"))
     if payload["hook_event_name"] == "PostToolUseFailure":

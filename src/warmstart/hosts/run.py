@@ -53,7 +53,12 @@ def _decide(event: Event, started: float) -> Reply:
         return reply
     from warmstart.guard.dispatch import decide
 
-    return decide(event, started)
+    reply = decide(event, started)
+    if "WARMSTART_LAUNCHER" in os.environ:
+        from warmstart.hosts.no_install import introduce
+
+        introduce(event, reply)
+    return reply
 
 
 def _skipped(event: Event | None, error: BaseException) -> None:

@@ -1,0 +1,111 @@
+"""After a tool: withhold retired text, judge what was written, and say what bears on the files touched."""
+
+from __future__ import annotations
+
+from warmstart.base.messages import say
+from warmstart.guard import calls, standing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.guard.turn import Turn
+
+MAX_DECISIONS = 3
+SUBSTANTIAL_FILES, SUBSTANTIAL_EDITS = 3, 8
+_EXITS = (["allow"], ["doc", "restore"], ["uninstall"])
+
+
+def after_tool(turn: Turn) -> None:
+    event = turn.event
+    touched = [path for path in map(turn.own_path, event.reads) if path]
+    # A file of the repository that could be read is a live one: every line of it stays.
+    if any(event.outputs) and not touched:
+        from warmstart.guard.withhold import withhold
+
+        withhold(turn)
+    documents = [name for name in event.reads if touched and turn.places.of(touched[0])]
+    written: list[str] = []
+    if turn.session.written_at("patched"):
+        from warmstart.guard.edits import after_patches
+
+        after_patches(turn)
+    if event.changes:
+        from warmstart.guard.edits import after_edit
+
+        written += after_edit(turn)
+        standing.catch_up(turn, set(written))
+    if event.command:
+        from warmstart.guard.shell_results import after_shell
+
+        named, changed = after_shell(turn)
+        touched, written = touched + named, written + changed
+        if any(map(turn.places.of, named)):
+            from warmstart.guard.shell_files import printed_files
+
+            documents += [name for command in turn.commands for name in printed_files(command)]
+        _show_exits(turn)
+    if documents:
+        from warmstart.guard.reads import remark_on_status
+
+        remark_on_status(turn, documents)
+    if event.mcp_tool or ("gh " in event.command and "issue" in event.command):
+        _advise_on_issues(turn)
+    if touched or written:
+        _say_what_governs(turn, [*written, *touched])
+    if written:
+        calls.note_work(turn, written)
+        _suggest_a_task(turn)
+
+
+def _say_what_governs(turn: Turn, paths: list[str]) -> None:
+    from warmstart.docs.drift import governing
+
+    found = {
+        identifier: (line, path) for path in paths[:20] for identifier, line in governing(turn.catalog, path)
+    }
+    fresh = [pair for identifier, pair in found.items() if turn.once(f"governs:{identifier}")]
+    for line, path in fresh[:MAX_DECISIONS]:
+        turn.tell(say("guard.governs", line=line, path=path))
+    if rest := fresh[MAX_DECISIONS:]:
+        from warmstart.base.text import shell_word
+
+        turn.tell(say("guard.governs_more", count=len(rest), path=shell_word(rest[0][1])))
+
+
+def _suggest_a_task(turn: Turn) -> None:
+    if turn.event.agent or turn.session.get("task-suggested"):
+        return
+    work = calls.work(turn)
+    if len(set(work)) >= SUBSTANTIAL_FILES or len(work) >= SUBSTANTIAL_EDITS:
+        from warmstart.tasks.board import Board
+
+        turn.session.put("task-suggested", True)
+        if not turn.session.get("had-task") and not Board(turn.repo).held(turn.session):
+            turn.tell(say("guard.no_task"))
+
+
+def _show_exits(turn: Turn) -> None:
+    from warmstart.base.text import one_line
+
+    for words in turn.our_commands():
+        if words[:2] in (["task", "start"], ["task", "resume"], ["task", "done"]):
+            turn.session.put("had-task", True)
+        if "--help" not in words and (words[:1] in _EXITS or words[:2] in _EXITS or "--history" in words):
+            turn.reply.notices.append(say("guard.exit_used", command=one_line(" ".join(words), 200)))
+            turn.did.add("exit")
+
+
+def _advise_on_issues(turn: Turn) -> None:
+    event = turn.event
+    if not event.command and "issue" not in event.mcp_tool.lower() and "execute" not in event.mcp_tool:
+        return
+    from warmstart.issues import doors
+
+    drafts = doors.from_tool(event.mcp_tool, event.mcp_arguments or {}) if event.mcp_tool else []
+    for command in turn.commands if event.command else ():
+        drafts += doors.from_shell(list(command.words), command.stdin, command.cwd)
+    for draft in drafts[:10]:
+        from warmstart.work.advice import advise
+
+        if advice := advise(turn.repo, draft, "\n".join(event.outputs) if len(drafts) == 1 else ""):
+            turn.tell_once(advice)
+            turn.did.add("advised")

@@ -1,0 +1,40 @@
+"""What stands in for a retired document's text, and the exits from withholding it."""
+
+from __future__ import annotations
+
+from warmstart.base.findings import Rule
+from warmstart.base.messages import say
+from warmstart.docs import allowed
+from warmstart.docs.catalog import Catalog
+from warmstart.docs.model import Doc, headline, label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from warmstart.base.repo import Repo
+
+RETIRED_READ = Rule("guard", "retired-read", "error")
+
+
+def labels(source: Catalog | Repo, paths: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Each path's label, and the decision now in force if there is one."""
+    catalog = source if isinstance(source, Catalog) else Catalog(source)
+    known = catalog.view(
+        "labels", lambda: {doc.path: _pair(catalog, doc) for doc in catalog.docs if doc.is_retired}
+    )
+    # On a file system that ignores case, a path may be spelled otherwise than in the listing.
+    return {
+        path: known.get(path) or (label(Doc(id=path, title=path, status="archived")), "") for path in paths
+    }
+
+
+def _pair(catalog: Catalog, doc: Doc) -> tuple[str, str]:
+    successors = catalog.successors(doc)
+    heirs = [headline(each) for each in successors if not isinstance(each, str) and not each.is_undecided]
+    return label(doc, successors), say("guard.in_force", line="; ".join(heirs[:3])) if heirs else ""
+
+
+def exempt(repo: Repo, path: str) -> bool:
+    """By the config, by `allow`, or because the file has a conflict to resolve."""
+    return not allowed.settle(repo, [RETIRED_READ.finding(path)]) or path in allowed.unmerged(repo)

@@ -1,0 +1,60 @@
+"""What reading a document leads to: a refusal if it is retired, and a line if it is not decided."""
+
+from __future__ import annotations
+
+from warmstart.base.messages import say
+from warmstart.base.text import one_line, shell_word
+from warmstart.docs.model import headline
+from warmstart.docs.reader import read_file
+from warmstart.guard.labels import RETIRED_READ, exempt, labels
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from warmstart.base.repo import Repo
+    from warmstart.docs.model import Doc
+    from warmstart.guard.turn import Turn
+
+MAX_LABELS = 5
+
+
+def refuse_retired(turn: Turn, names: Iterable[str]) -> None:
+    """Refused rather than rewritten: after compaction the client reads such files again, with no hook."""
+    lines, level = retired_among(turn, names)
+    if lines and level == "error":
+        turn.reply.deny = "\n".join([*lines, say("guard.read_refused")])
+    elif lines:
+        turn.tell_once("\n".join(lines))
+
+
+def retired_among(turn: Turn, names: Iterable[str]) -> tuple[list[str], str]:
+    """A line for each retired document, and the rule's level."""
+    lines: list[str] = []
+    for repo, doc in _documents(turn, names):
+        if doc.is_retired and len(lines) < MAX_LABELS and not exempt(repo, doc.path):
+            label, in_force = labels(turn.catalog if repo is turn.repo else repo, [doc.path])[doc.path]
+            history = say("guard.history", id=shell_word(doc.path if doc.adopted else doc.id))
+            lines.append(" ".join(filter(None, (say("guard.retired", label=label), in_force, history))))
+    return lines, turn.repo.config.rules.get(RETIRED_READ.code, "error")
+
+
+def remark_on_status(turn: Turn, names: Iterable[str]) -> None:
+    for _, doc in _documents(turn, names):
+        if doc.is_undecided:
+            turn.tell_once(say("guard.not_decided", line=headline(doc), status=doc.status))
+        elif doc.note and not doc.is_retired:
+            later = ", ".join(doc.superseded_by)
+            see = " " + say("guard.see_also", names=one_line(later, 200)) if later else ""
+            turn.tell_once(say(f"guard.{doc.note}", line=headline(doc)) + see)
+
+
+def _documents(turn: Turn, names: Iterable[str]) -> Iterator[tuple[Repo, Doc]]:
+    for repo, path in dict.fromkeys(filter(None, map(turn.locate, names))):
+        place = turn.places_of(repo).of(path)
+        try:
+            doc = read_file(repo, place, path) if place else None
+        except FileNotFoundError:
+            continue
+        if doc:
+            yield repo, doc

@@ -1,0 +1,61 @@
+"""A context begins, or is about to be summarised."""
+
+from __future__ import annotations
+
+import time
+
+from warmstart.base import log, sessions
+from warmstart.base.messages import say
+from warmstart.guard import standing
+from warmstart.guard.turn import LOCK_WAIT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.guard.turn import Turn
+    from warmstart.tasks.board import Board
+
+
+def session_start(turn: Turn) -> None:
+    if turn.event.source == "compact":
+        after_compaction(turn)
+        return
+    _brief(turn, _board(turn), after_clear=turn.event.source == "clear")
+    if turn.remembers:
+        sessions.prune(turn.repo)
+
+
+def after_compaction(turn: Turn) -> None:
+    turn.session.forget_said()
+    board = _board(turn)
+    task = board.held(turn.session)
+    _brief(turn, board, closing=say("guard.after_compaction", name=task.word) if task else "")
+
+
+def subagent_start(turn: Turn) -> None:
+    from warmstart.brief.compose import compose
+    from warmstart.tasks.board import Board
+
+    turn.tell(compose(turn.catalog, Board(turn.repo), turn.session, for_subagent=True).text)
+
+
+def before_compact(turn: Turn) -> None:
+    turn.tell(say("guard.before_compaction"))
+
+
+def _board(turn: Turn) -> Board:
+    from warmstart.tasks import index
+    from warmstart.tasks.board import Board
+
+    return index.sync(turn.repo, wait=LOCK_WAIT) if turn.remembers else Board(turn.repo)
+
+
+def _brief(turn: Turn, board: Board, *, after_clear: bool = False, closing: str = "") -> None:
+    from warmstart.brief.compose import compose
+
+    brief = compose(turn.catalog, board, turn.session, after_clear=after_clear, closing=closing)
+    turn.tell(brief.text)
+    standing.remember(turn)
+    turn.session.drop("news")
+    turn.session.put("heard", time.time())
+    if turn.remembers:
+        log.record(turn.repo, "brief", characters=len(brief.text), sections=brief.sizes)
