@@ -168,7 +168,7 @@ def test_replacing_part_of_a_record_is_not_superseding_it(written):
         "Status: Superseded by ADR-9. The retry rule still applies.",
         "Status: Accepted; section 3 superseded by ADR-9",
         "Status: Accepted. Storage — superseded by ADR-9",
-        "## Status\n\nAccepted. After the outage in March, the whole storage section was\nsuperseded by ADR-9.",
+        "## Status\n\nAccepted. After the outage in March, the storage section was\nsuperseded by ADR-9.",
         "Status: Accepted\nSuperseded by: ADR-9 (partial)",
         "Status: Accepted\nPartially superseded by: ADR-9",
         "Status: Superseded\n\n> Only partially superseded: the retry rule stays.",

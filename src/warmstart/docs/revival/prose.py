@@ -16,7 +16,11 @@ def dismisses(before: str, after: str) -> bool:
     verdict = _by_words_before(cues.marked("prose", cues.words(before))[-_REACH:])
     if verdict == "revived":
         return False
-    if verdict == "dismissed" or _by_words_after(after, used=verdict == "used"):
+    if (
+        verdict == "dismissed"
+        or after.startswith(("-free", "-less"))
+        or _by_words_after(after, used=verdict == "used")
+    ):
         return True
     return not (before + after).isascii() and _eastern(before, after)
 
@@ -32,7 +36,9 @@ def _by_words_before(kinds: list[str]) -> str:
         negated = "negation" in clause[-3:] and "condition" not in clause
         if kind == "stop" or (kind == ")" and "(" in earlier):
             return ""
-        if kind in ("use", "revive"):
+        if kind == "over" and "choice" in earlier:
+            return "dismissed"
+        if kind in ("use", "revive", "choice"):
             remembered = "against" in clause[-3:]
             return "dismissed" if (negated or remembered) and not _is_emphasis(kinds, index) else "used"
         if kind == "replace" or (kind == "against" and "target" in between):
@@ -85,4 +91,6 @@ def _eastern(before: str, after: str) -> bool:
         return False
     # A condition such as "없으면" or "しない場合" forbids nothing.
     conditional = any(cue in after[gone : gone + 7] for cue in ("으면", "경우", "場合", "とき"))
-    return not conditional and not any(cue in after[:gone] for cue in cues.listed("eastern", "other"))
+    # The verb just before a negation is the one negated: "추가하지 않는다".
+    earlier = after[: max(0, gone - 8)] if after[gone] in "지안し" else after[:gone]
+    return not conditional and not any(cue in earlier for cue in cues.listed("eastern", "other"))

@@ -159,7 +159,7 @@ class Source:
             or self._is_cleared(row, after)
             or (literal and _is_denied(before, ancestors))
             or _is_refused(before, following, literal)
-            or _names_absence_test(before, after)
+            or _names_absence_test(before, after, self.path)
             or any(self._is_dismissive_block(opener, literal) for opener in ancestors)
         )
 
@@ -213,6 +213,7 @@ def _asserts_absence(code: str) -> bool:
         return True
     if not cues.has("assertion", code):
         return False
+    code = code.replace("(!", "(not ")
     return cues.has("absence", code) or (cues.has("denying_assertion", code) and cues.has("presence", code))
 
 
@@ -258,9 +259,9 @@ def _is_refused(before: str, following: list[str], literal: bool) -> bool:
     )
 
 
-def _names_absence_test(before: str, after: str) -> bool:
+def _names_absence_test(before: str, after: str, path: str) -> bool:
     """`def test_never_saves_address():` is a sentence."""
     name = re.search(r"\b(?:def|func|fn|fun|void) (\w*)$", before)
-    if not name or not cues.has("test", name[1]):
+    if not name or not cues.has("test", f"{name[1]} {path}"):
         return False
     return prose.dismisses(name[1], re.split(r"\W", after)[0])
