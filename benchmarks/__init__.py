@@ -1,0 +1,1 @@
+"""Times warmstart through its real interfaces. Run `python3 scripts/dev.py run benchmark`."""
