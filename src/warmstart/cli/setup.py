@@ -5,14 +5,22 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from warmstart.base.messages import LANGUAGES, say
+from warmstart.base.messages import LANGUAGES, say, use_language
 from warmstart.cli import output
 
 if TYPE_CHECKING:
+    from warmstart.setup.demo import Line
     from warmstart.setup.install import Outcome
 
 # Many files that come and go together are reported as their folder.
 _GROUPS = (".warmstart/vendor/", ".claude/skills/", ".agents/skills/")
+_DEMO_STYLES = {
+    "scene": ("\n== ", "bold"),
+    "story": ("", ""),
+    "command": ("$ ", "cyan"),
+    "output": ("    ", "dim"),
+    "hook": ("  | ", "green"),
+}
 
 
 def init_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,6 +94,45 @@ def doctor(args: argparse.Namespace) -> int:
         headers = [say(f"setup.column_{name}") for name in ("status", "subject", "result")]
         output.table(headers, [(check.status, check.subject, check.message) for check in checks])
     return int(any(check.status == "error" for check in checks))
+
+
+def demo_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", type=str.lower, choices=LANGUAGES, help="default: the locale's")
+
+
+def demo(args: argparse.Namespace) -> None:
+    """Play two agent sessions in a scratch repository, with the real commands and the real hooks.
+
+    It needs no agent, account or network, and leaves nothing behind.
+
+    examples:
+      warmstart demo
+      warmstart demo --language ko
+    """
+    from dataclasses import asdict
+
+    from warmstart.setup.demo import play
+    from warmstart.setup.detect import locale_language
+
+    use_language(args.language or locale_language())
+    if args.json:
+        output.as_json([asdict(line) for line in play()])
+        return
+    for line in play():
+        _show(line)
+
+
+def _show(line: Line) -> None:
+    prefix, style = _DEMO_STYLES[line.kind]
+    rows = line.text.rstrip().split("\n")
+    text = "\n".join(prefix + row for row in rows)
+    if output.on_terminal():
+        from rich.console import Console
+        from rich.text import Text
+
+        Console().print(Text(text, style=style), soft_wrap=True)
+    else:
+        output.line(text)
 
 
 def _dry_run(parser: argparse.ArgumentParser) -> None:

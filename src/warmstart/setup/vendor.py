@@ -15,6 +15,7 @@ from warmstart.base.errors import Unreadable
 from warmstart.base.messages import PACKAGE, say
 from warmstart.base.repo import Repo
 from warmstart.base.text import with_newlines
+from warmstart.checks import registry
 from warmstart.hosts.run import HOSTS
 from warmstart.issues.trackers import TRACKERS
 from warmstart.setup.edits.pieces import Block
@@ -28,6 +29,8 @@ _COMMANDS = ("status", "brief", "gate", "check", "task", "doc", "issue")
 _ROOTS = (
     "__main__",
     *(f"cli.{module}" for module in _COMMANDS),
+    *(f"guard.{path.stem}" for path in Path(PACKAGE, "guard").glob("[!_]*.py")),
+    *registry.MODULES,
     *(f"hosts.{host}" for host in HOSTS),
     *(f"issues.trackers.{module}" for module, _, _ in TRACKERS.values()),
 )
@@ -91,9 +94,7 @@ def _files() -> dict[str, str]:
     texts = {path: _text(path) for path in _modules()}
     source = "".join(texts.values())
     data = [path for folder in {path.parent for path in texts} for path in folder.glob("*.json")]
-    messages = [path for path in package.glob("messages/*.json") if f'"{path.stem}.' in source]
-    # A rule names its area apart from its code.
-    messages += [path for path in package.glob("messages/*.json") if f'Rule("{path.stem}"' in source]
+    messages = [path for path in package.glob("messages/*.json") if f'"{path.stem}' in source]
     texts |= {path: _text(path) for path in [*data, *messages]}
     return {
         LAUNCHER: _text(package / "setup" / "launcher.txt"),
