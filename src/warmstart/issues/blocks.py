@@ -150,6 +150,13 @@ def is_blank(text: str) -> bool:
     return bare(visible) in map(bare, word_list("placeholders"))
 
 
+def is_empty(description: str) -> bool:
+    """True for a description with nothing in it but headings."""
+    titles = {each.line for each in outline.headings(description)}
+    lines = (line for number, _, line in outline.prose_lines(description) if number not in titles)
+    return "```" not in description and all(map(is_blank, lines))
+
+
 def heading_language(text: str, default: str) -> str:
     """The language of the text's own block headings, so that an added one matches."""
     for block in find_blocks(text).values():
@@ -165,7 +172,7 @@ def compose(blocks: Mapping[str, str], language: str) -> str:
 
 def section(title: str, content: str) -> str:
     """A second-level section, with any headings of its content moved below it."""
-    return f"## {title}\n\n{_nested(_trimmed(with_newlines(content, chr(10))), 2)}"
+    return f"## {title}\n\n" + _nested(_trimmed(with_newlines(content, "\n")), 2)
 
 
 def replace_block(text: str, key: str, new: str, language: str) -> str:

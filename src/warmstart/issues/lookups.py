@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from warmstart.issues.model import Issue
 
 SCORING_SECONDS = 0.06
-# Nearly every folder has one of these, so the name alone points nowhere.
-_COMMON_STEMS = ("__init__", "index", "main", "mod", "lib", "readme", "page", "route", "types", "utils")
 
 
 def cached_issues(repo: Repo) -> list[Issue]:
@@ -92,7 +90,13 @@ def _names(text: str, path: str) -> bool:
             return True
         if word.startswith(f"{path}/"):
             return True
-        telling = "/" in word or ("." in word and word.partition(".")[0].lower() not in _COMMON_STEMS)
-        if telling and path.endswith(f"/{word}"):
+        if path.endswith(f"/{word}") and ("/" in word or _is_telling(word)):
             return True
     return False
+
+
+def _is_telling(name: str) -> bool:
+    """Nearly every folder has an `index.ts`, so that name alone points nowhere."""
+    from warmstart.issues.words import bare, word_list
+
+    return "." in name and bare(name.partition(".")[0]) not in word_list("vague_names")

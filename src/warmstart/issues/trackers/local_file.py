@@ -43,7 +43,8 @@ class IssueFile:
         moments = [created, utc(text("updated")), utc(text("closed")), *(each.created for each in comments)]
         return Issue(
             id=one_line(nfc(text("id"))) or name,
-            title=one_line(text("title")) or next((each.title for each in outline.headings(body)), name),
+            title=one_line(nfc(text("title") or next((at.title for at in outline.headings(body)), "")))
+            or name,
             state=state,
             resolution=resolution,
             priority=self._priority(),

@@ -1,0 +1,1 @@
+"""The daily and weekly loops: data first, and then Markdown."""

@@ -1,0 +1,63 @@
+"""`daily` and `weekly`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from warmstart.base.repo import Repo
+from warmstart.briefings import daily as daily_data
+from warmstart.briefings import markdown
+from warmstart.briefings import weekly as weekly_data
+from warmstart.briefings.survey import Survey
+from warmstart.cli import output
+from warmstart.cli.issue import count, end_progress, scope_arguments, scope_of, show_progress
+
+
+def daily_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--limit", type=count, default=10, metavar="N", help="entries in a section; 0 for all (10)"
+    )
+    scope_arguments(parser)
+
+
+def daily(args: Namespace) -> None:
+    """Print today's briefing in Markdown. It writes nothing to the tracker, and is fit for cron.
+
+    Tasks in flight, what is next, active issues that a fresh agent could not start, documents due
+    for review, and handoffs to clear.
+
+    warmstart daily --cycle current
+    """
+    survey = _survey(args)
+    data = daily_data.daily(survey.repo, survey)
+    if args.json:
+        output.as_json(data)
+    else:
+        output.line(markdown.daily_markdown(data, args.limit))
+
+
+def weekly_arguments(parser: ArgumentParser) -> None:
+    daily_arguments(parser)
+
+
+def weekly(args: Namespace) -> None:
+    """Print the week's briefing in Markdown. It writes nothing to the tracker, and is fit for cron.
+
+    The share of active issues that a fresh agent could start and its trend, the weakest dimension,
+    issues per goal, drift caught, and retired records with no watch terms.
+
+    warmstart weekly --json
+    """
+    survey = _survey(args)
+    data = weekly_data.weekly(survey.repo, survey)
+    if args.json:
+        output.as_json(data)
+    else:
+        output.line(markdown.weekly_markdown(data, args.limit))
+
+
+def _survey(args: Namespace) -> Survey:
+    repo = Repo.open()
+    survey = Survey(repo, scope_of(repo, args), refresh=not args.cached, progress=show_progress)
+    end_progress()
+    return survey

@@ -1,0 +1,1 @@
+"""Reads a planning analysis: what, why, effort and goal for each item."""
