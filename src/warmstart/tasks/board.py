@@ -7,7 +7,7 @@ import os
 from warmstart.base import cache, files, git
 from warmstart.base.errors import Unreadable, UserError
 from warmstart.base.messages import say
-from warmstart.base.text import fold, nearest
+from warmstart.base.text import fold, nearest, nfc
 from warmstart.tasks.claims import Claims
 from warmstart.tasks.model import Task
 from warmstart.tasks.places import is_handoff, name_from
@@ -82,10 +82,14 @@ class Board:
 
     def get(self, typed: str) -> Task:
         """The readable task that a person named."""
-        task = pick(typed, self.reachable, "tasks.unknown")
-        if task.problem:
-            raise Unreadable(task.problem, path=task.location, line=task.problem_line)
-        return task
+        return pick(typed, self.reachable, "tasks.unknown").readable()
+
+    def at(self, path: str) -> Task:
+        """This worktree's task at a path, which may have been cleared while we waited for the lock."""
+        for task in self.local:
+            if nfc(task.path) == nfc(path):
+                return task.readable()
+        raise UserError(say("base.file_missing", path=path))
 
     def of_issue(self, issue: str) -> Task | None:
         found = [task for task in self.reachable if task.issue and fold(task.issue) == fold(issue)]

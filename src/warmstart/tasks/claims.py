@@ -56,7 +56,7 @@ class Claims:
     def claim(self, key: str, session: Session, *, take: bool = False) -> str:
         """Make this the session's one task. Returns the other live session that had it, if any."""
         session.touch()
-        with self._lock():
+        with self.lock():
             self._latest = self._load()
             rival = self.holder(key)
             rival = "" if rival == session.id else rival
@@ -68,7 +68,7 @@ class Claims:
     def release(self, session: Session, *, cleared: bool = False) -> None:
         """The session has ended; `cleared` if `/clear` ended it."""
         if self.held_by(session):
-            with self._lock():
+            with self.lock():
                 self._latest = self._load()
                 if key := self.held_by(session):
                     self._write(session.id, {key: _CLEARED if cleared else _LEFT})
@@ -76,7 +76,7 @@ class Claims:
     def drop(self, key: str) -> None:
         """Free a task, whoever holds it."""
         if key in self._latest:
-            with self._lock():
+            with self.lock():
                 self._latest = self._load()
                 self._write("", {key: _DROPPED})
 
@@ -108,7 +108,7 @@ class Claims:
             entries[key] = self._latest[key] = (at, session, status)
         files.write_json(self.repo.state(_FILE), entries)
 
-    def _lock(self) -> Lock:
+    def lock(self) -> Lock:
         """One lock for all worktrees: the main one's, or the first that we may write to."""
         from warmstart.base import git
         from warmstart.base.errors import UserError

@@ -10,7 +10,7 @@ from warmstart.base.errors import Unreadable
 from warmstart.base.secrets import secret_line
 from warmstart.base.text import BOM, checksum, lines_of, nfc, one_line, with_newlines
 from warmstart.tasks.places import is_named_as_handoff, name_from
-from warmstart.tasks.words import is_done, name_key, section_kind
+from warmstart.tasks.words import NAME_CHARACTERS, is_done, name_key, section_kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from warmstart.base.outline import Heading
     from warmstart.base.repo import Repo
 
-NAME_CHARACTERS = 120
 BULLET = r"(?:[-*+•・]|\d{1,3}[.)])\s+"
 RULE = r" {0,3}(?:(?:-[ \t]*+){3,}+|(?:\*[ \t]*+){3,}+|(?:_[ \t]*+){3,}+)\s*+$"
 
@@ -41,6 +40,7 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
     when = matter.text("updated") or matter.text("date")
     date = iso_date(when) or ""
     clock = re.search(r"\d\d:\d\d(?::\d\d)?", when)
+    written_in = any(line.strip()[:1] not in ("", "#") for line in lines_of(body))
     fields = {
         "name": nfc(name),
         "key": name_key(name),
@@ -55,7 +55,7 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
         "record": _value(matter, "record"),
         "digest": checksum(with_newlines(text, "\n")),
         "lines": len(lines_of(text)),
-        "empty": not any(line.strip()[:1] not in ("", "#") for line in lines_of(body)),
+        "empty": "" if written_in else "sections" if body.strip() else "body",
         "missing": ", ".join(["task"] * ("task" not in matter.fields) + ["state"] * (not state)),
         "blank_name_line": matter.line("task") if "task" in matter.fields and not written else 0,
         "state_line": matter.line("state"),

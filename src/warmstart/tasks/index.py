@@ -8,7 +8,7 @@ from warmstart.base.text import BOM, newline_of
 from warmstart.tasks import index_memory
 from warmstart.tasks.board import Board
 from warmstart.tasks.index_lines import MARKER, Line, entry_text, read_lines, shown_state
-from warmstart.tasks.words import name_key
+from warmstart.tasks.words import NAME_CHARACTERS, name_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 
 class Plan:
-    """What a sync would do: the index's new `text`, and the states to be `taken` into handoffs."""
+    """What a sync would do: the index's new `text`, and the fields to be `taken` into handoffs."""
 
     def __init__(self, repo: Repo, tasks: Sequence[Task], old: str) -> None:
         self.repo = repo
         self.old = old
-        self.taken: dict[str, str] = {}
+        self.taken: dict[str, dict[str, str]] = {}
         self.generation: index_memory.Generation = {}
         self._tasks = [task for task in tasks if task.key]
         self._newline = newline_of(old)
@@ -77,26 +77,31 @@ class Plan:
             # Nothing can be taken or compared until the handoff is mended.
             self.generation[task.path] = bases[0] if bases else [task.name, state]
             return line.raw
+        name, taken = task.name, {}
+        key = task.key if line.name == name else name_key(line.name)
+        named = key == task.key or key in [name_key(base[0]) for base in bases]
+        if not named and "task" in task.missing and self._is_free_name(line.name):
+            # A hand-written handoff may not give its name, where a hand-kept index does.
+            name = taken["task"] = line.name
+            named = True
         states = [base[1] for base in bases]
-        key = task.key if line.name == task.name else name_key(line.name)
-        named = key == task.key or key in [name_key(base[0]) for base in bases] or "task" in task.missing
         edited = line.state not in ("", state, *states)
-        accepted = edited and named and (state in states or not state) and self._is_state(line.state)
-        if accepted:
-            state = self.taken[task.path] = line.state
-        self.generation[task.path] = [task.name, state]
-        renamed = key != task.key and bool(key) and named and "task" not in task.missing
-        fresh = entry_text(task.name, state, task.path, line.bullet)
-        if not named or (edited and not accepted):
+        limit = self.repo.config.budgets["state_characters"]
+        if edited and named and (state in states or not state) and _fits(line.state, limit):
+            state = taken["state"] = line.state
+        if taken:
+            self.taken[task.path] = taken
+        self.generation[task.path] = [name, state]
+        fresh = entry_text(name, state, task.path, line.bullet)
+        if not named or (edited and "state" not in taken):
             return fresh + self._newline + line.raw  # the person's line stays, below the true one
-        if line.state == state and not renamed and (line.path == task.path or _same(line.path, task.path)):
+        same_path = line.path == task.path or name_key(line.path) == name_key(task.path)
+        if line.state == state and same_path and (key == task.key or "task" in taken):
             return line.raw
         return fresh + line.tail + line.raw[len(line.text) :]
 
-    def _is_state(self, text: str) -> bool:
-        from warmstart.base.secrets import secret_line
-
-        return len(text) <= self.repo.config.budgets["state_characters"] and not secret_line(text)
+    def _is_free_name(self, name: str) -> bool:
+        return _fits(name, NAME_CHARACTERS) and name_key(name) not in {task.key for task in self._tasks}
 
     def _add_missing(self, out: list[str]) -> None:
         """New lines go after all the text of the list, so that none of it comes to sit under another task."""
@@ -120,8 +125,10 @@ class Plan:
             out[max(last - 1, 0) : last] = [before + "".join(line + self._newline for line in added)]
 
 
-def _same(path: str, other: str) -> bool:
-    return name_key(path) == name_key(other)
+def _fits(text: str, limit: int) -> bool:
+    from warmstart.base.secrets import secret_line
+
+    return 0 < len(text) <= limit and not secret_line(text)
 
 
 def plan(repo: Repo, board: Board) -> Plan:
@@ -153,7 +160,7 @@ def apply(change: Plan, board: Board) -> Board:
 
         for task in board.local:
             if task.path in change.taken:
-                save(task, task.text(), {"state": change.taken[task.path]})
+                save(task, task.text(), change.taken[task.path])
         board = Board(repo)
     if change.needed:
         index_memory.remember(repo, change.generation)

@@ -7,7 +7,7 @@ import re
 from warmstart.base.messages import say
 from warmstart.base.text import BOM, fold, lines_of, nfc, one_line
 from warmstart.tasks.places import is_handoff, is_named_as_handoff
-from warmstart.tasks.words import heading_word, name_key, words
+from warmstart.tasks.words import heading_word, name_key, section_kind, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Line:
     task: Task | None = None
     under: Line | None = None  # the task line that this text sits under
     listed = False  # in the section of active tasks
+    level = 0  # of a heading
+    about: Task | None = None  # the task that a heading names
 
     def __init__(self, number: int, raw: str) -> None:
         self.number = number
@@ -95,7 +97,9 @@ def _settle(lines: list[Line], hidden: set[int]) -> None:
             above = line
         elif line.kind == "repeat" and line.task:
             above = line.under = own[line.task.path]
-        elif line.kind in ("heading", "other_heading", "item"):
+        elif line.kind == "other_heading" and line.about:
+            above = line.under = own.get(line.about.path)
+        elif line.kind == "heading" or (line.kind == "other_heading" and line.level < 3):
             above = None
         else:
             line.under = above
@@ -118,19 +122,20 @@ class _Reader:
         from warmstart.base import outline
 
         hidden = {line.number for line in lines} - {number for number, _, _ in outline.prose_lines(text)}
-        levels = {heading.line: heading.level for heading in outline.headings(text)}
+        headings = {heading.line: heading for heading in outline.headings(text)}
         pending = set(unplain)
         listed = False
         for line in lines:
             if line.kind == "heading":
                 listed = True
-            elif line in pending and line.number in levels:
-                line.kind, listed = "other_heading", False
+            elif line in pending and (heading := headings.get(line.number)):
+                line.kind, line.level, listed = "other_heading", heading.level, False
+                line.about = self.by_name.get(name_key(heading.title))
             line.listed = listed
             if line in pending and line.kind == "detail":
                 self._read_item(line, line.number in hidden)
         first = [line for line in lines if line.kind not in ("blank", "marker")][:2]
-        if [line.kind for line in first] == ["other_heading", "heading"] and levels[first[0].number] == 1:
+        if [line.kind for line in first] == ["other_heading", "heading"] and first[0].level == 1:
             first[0].kind = "title"
         return hidden
 
@@ -153,7 +158,9 @@ class _Reader:
         elif hidden or not bullet or not (line.listed or pointed):
             line.task = None
         else:
-            line.kind = "orphan" if line.path or (line.name and line.state) else "item"
+            # `- Next: write the test` is a remark, and not a task called Next.
+            remark = section_kind(line.name) or heading_word(line.name) in words("labels")
+            line.kind = "orphan" if line.path or (line.name and line.state and not remark) else "item"
 
     def _read_entry(self, line: Line, content: str) -> None:
         head, line.path, line.tail = self._split_path(content)

@@ -9,10 +9,9 @@ from warmstart.base.secrets import redact
 from warmstart.base.text import BOM, checksum, fold, lines_of, one_line, slug, with_newlines
 from warmstart.tasks import editing, index, index_memory, writing
 from warmstart.tasks.board import Board
-from warmstart.tasks.handoff import NAME_CHARACTERS
 from warmstart.tasks.index_lines import entry_text
 from warmstart.tasks.places import PREFIX, is_handoff
-from warmstart.tasks.words import name_key
+from warmstart.tasks.words import NAME_CHARACTERS, name_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +76,8 @@ class _Move:
             if line.kind == "blank" and home:
                 moved[home].append(line.raw)
                 continue
+            if line.kind == "blank" and line.under:
+                continue  # it only set apart text that is moving
             home = self._home(line) if (line.is_stray or line.tail) and line not in self._secret else None
             if home is None:
                 kept.append(line.raw)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from warmstart.base.errors import Unreadable
 from warmstart.base.text import one_line, shell_word
 
 TYPE_CHECKING = False
@@ -30,7 +31,7 @@ class Task:
     digest: str = ""
     # For the rules:
     lines: int = 0
-    empty: bool = False
+    empty: str = ""  # "body" if there is none, "sections" if it holds only headings
     missing: str = ""  # required keys that are absent
     blank_name_line: int = 0
     state_line: int = 1
@@ -50,6 +51,12 @@ class Task:
     def text(self) -> str:
         """The whole handoff, as it is now."""
         return self.repo.read(self.path)
+
+    def readable(self) -> Task:
+        """Itself, or the error that says why nothing can be done with it."""
+        if self.problem:
+            raise Unreadable(self.problem, path=self.location, line=self.problem_line)
+        return self
 
     @property
     def location(self) -> str:

@@ -62,7 +62,8 @@ def _of_text(task: Task) -> Iterator[Finding]:
         return
     if task.blank_name_line:
         yield BLANK_NAME.finding(path, task.blank_name_line)
-    if task.empty and not task.done:
+    # Headings with nothing under them are no fault on the day that `task start` wrote them.
+    if task.empty and not task.done and (task.empty == "body" or task.updated != today()):
         yield HANDOFF_EMPTY.finding(path, word=task.word)
     elif task.missing:
         yield HANDOFF_FIELDS.finding(path, 1, keys=task.missing, word=task.word)

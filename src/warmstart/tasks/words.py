@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+NAME_CHARACTERS = 120
+
 _lists: dict[str, Any] = {}
 
 
