@@ -1,0 +1,1 @@
+"""Everything that talks to a remote tracker. Hooks never load this package."""

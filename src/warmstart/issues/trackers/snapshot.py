@@ -1,0 +1,78 @@
+"""What a remote tracker last told us. It is only ever read through, so deleting it loses nothing."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from warmstart.base import cache
+from warmstart.issues.model import Comment, Issue
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from warmstart.base.repo import Repo
+
+_NAME = "tracker"
+
+
+def stamp(repo: Repo) -> str:
+    try:
+        status = os.stat(os.path.join(repo.root, ".warmstart", "cache", f"{_NAME}.json"))
+    except OSError:
+        return ""
+    return str(cache.signature(status))
+
+
+class Snapshot:
+    """Saved whole, so whichever of two windows saves last leaves rows that agree with their `mark`.
+
+    A row has `issue` (None for a pull request or a trashed issue), `version`, `updated`, `counted`,
+    `read` (when it was fetched) and, once the issue has been shown, `comments`.
+    """
+
+    def __init__(self, repo: Repo, spec: str, address: str) -> None:
+        """An empty `address` accepts the saved one: a hook may not have the variable that names it."""
+        self._repo, self._spec = repo, spec
+        saved = cache.load(repo, _NAME, spec) or {}
+        if address and saved.get("address") != address:
+            saved = {}
+        self.address: str = saved.get("address", address)
+        self.rows: dict[str, dict[str, Any]] = saved.get("rows", {})
+        self.refreshed: float | None = saved.get("refreshed")  # None until every issue has been fetched.
+        self.identity: str = saved.get("identity", "")  # Two workspaces can use one team key.
+        self.mark: str = saved.get("mark", "")  # The newest change seen, by the service's clock.
+        self.surplus: int | None = saved.get("surplus")  # The service's count less ours, when last right.
+        self.counted_at: float = saved.get("counted_at", 0.0)
+        self.cycle: str = saved.get("cycle", "")
+        self.facts: dict[str, Any] = saved.get("facts", {})
+        self.goals: list[list[str]] = saved.get("goals", [])
+
+    def save(self) -> None:
+        values = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        cache.store(self._repo, _NAME, self._spec, values)
+
+    def age(self) -> float | None:
+        return None if self.refreshed is None else max(time.time() - self.refreshed, 0.0)
+
+    def issues(self) -> list[Issue]:
+        """Every issue, or none: the few that single reads left here must not pass for the whole."""
+        if self.refreshed is None:
+            return []
+        return [Issue(**row["issue"]) for row in self.rows.values() if row["issue"]]
+
+    def get(self, key: str) -> tuple[Issue, float] | None:
+        row = self.rows.get(key)
+        if not row or not row["issue"]:
+            return None
+        comments = [Comment(**comment) for comment in row.get("comments", ())]
+        age = time.time() - max(row["read"], self.refreshed or 0.0)
+        return Issue(**row["issue"], comments=comments), max(age, 0.0)
+
+    def drop(self, key: str) -> None:
+        """Forget an issue that was deleted or moved, and have those that point to it read again."""
+        if self.rows.pop(key, {}).get("issue"):
+            for row in self.rows.values():
+                if row["issue"] and key in (row["issue"]["parent"], *row["issue"]["blockers"]):
+                    row["read"] = 0.0
