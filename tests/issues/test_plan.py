@@ -52,7 +52,8 @@ FORMS = {
     "table": "# Plan\n\n| # | 항목 | 무엇을 | 왜 | 공수 |\n|--|:--|--|--|--|\n"
     + each("| {n} | **{title}** | {what} | {why} | {effort} |\n"),
     "upright tables": each(
-        "## {title}\n\n| Item | Details |\n|-|-|\n| What | {what} |\n| Why | {why} |\n| Effort | {effort} |\n\n"
+        "## {title}\n\n| Item | Details |\n|-|-|\n| What | {what} |\n"
+        "| Why | {why} |\n| Effort | {effort} |\n\n"
     ),
     "json": json.dumps(ITEMS),
     "json object": json.dumps({"week": 2, "items": ITEMS}, indent=1),

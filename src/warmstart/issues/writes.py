@@ -58,7 +58,7 @@ class Writer:
     def edit(self, typed: str, change: Change, *, tier: str | None = None, append: bool = False) -> Written:
         """With `append`, the change's blocks are added to what is there. A tier of "" is inferred again."""
         with self.exclusive():
-            base = self.read(typed)
+            base = self.read(typed) if self.tracker.spec == "local" else self._remote_base(typed, append)
             self._check(base, change, tier)
             present = read_blocks(base.body) if append else {}
             for key, text in change.blocks.items():
@@ -66,6 +66,21 @@ class Writer:
                     listed = text.startswith("- ") and present[key].rpartition("\n")[2].startswith("- ")
                     change.blocks[key] = ("\n" if listed else "\n\n").join([present[key], text])
             return self.tracker.edit(base, change, dry_run=self.dry_run)
+
+    def _remote_base(self, typed: str, append: bool) -> Issue:
+        """The issue with the description that its editor last saw, so that a later edit is not overwritten."""
+        key = self.tracker.key(typed)
+        seen = None if append else self._attempt_read(key, refresh=False)
+        # If it cannot be read the write will fail too, with the cause, and the tracker will keep the text.
+        base = self._attempt_read(key, refresh=True) or Issue(key, "")
+        base.body = (seen or base).body
+        return base
+
+    def _attempt_read(self, key: str, *, refresh: bool) -> Issue | None:
+        try:
+            return self.tracker.get(key, refresh=refresh)[0]
+        except UserError:
+            return None
 
     def comment(self, typed: str, text: str) -> Written:
         if not text.strip():

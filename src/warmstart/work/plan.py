@@ -57,6 +57,8 @@ def write_plan(
             else:
                 continue
             outcome.issue = written.issue
+            if not written.changed:  # all that was left is a field that this tracker does not have
+                outcome.action, outcome.filled = "unchanged", []
             notes += written.notes
     outcomes = [outcome for outcome, _ in steps]
     return list(zip(outcomes, assess(repo, [each.issue for each in outcomes]), strict=True)), notes

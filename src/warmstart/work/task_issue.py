@@ -94,10 +94,12 @@ def mark_started(repo: Repo, issue: Issue) -> list[str]:
 
 def finish(repo: Repo, issue_id: str, note: str, comment: bool, close: bool) -> list[str]:
     """Posts the closing note, closes the issue, or both, and says what was done. Safe to repeat."""
+    from warmstart.issues.trackers.live.markdown import resembles
+
     writer, lines = Writer(repo), []
     if comment:
         issue = writer.read(issue_id)
-        if not any(each.body.split() == note.split() for each in issue.comments):
+        if not any(resembles(note, each.body) for each in issue.comments):
             lines += writer.comment(issue.id, note).notes
         lines.append(say("issues.commented", id=issue.id))
     if close:

@@ -7,6 +7,7 @@ from warmstart.issues.blocks import block_key, is_blank
 from warmstart.issues.words import bare, meaning
 
 TITLE_LENGTH = 100
+_ONE_LINE = ("title", "issue", "effort", "priority")
 _SUBSTANCE = ("title", "issue", "direction", "background", "effort")
 
 
@@ -31,6 +32,9 @@ class Item:
         self.labels.add(bare(label))
         if is_blank(text):
             return
+        if key in _ONE_LINE:
+            text, _, rest = text.partition("\n")
+            self.notes += [rest.strip()] if rest else []
         if key:
             self.fields[key] = "\n\n".join(filter(None, [self.fields.get(key), text]))
         else:

@@ -87,6 +87,8 @@ def _records(lines: list[_Line]) -> list[_Record]:
         if line.text and _is_title(line, record, following[index], after_gap):
             records.append(_Record(Item(_title(line.text), str(line.number)), line.depth, line.listed))
         elif not line.fields or line.text:
+            if _is_aside(line, record):
+                record.parts.append(("", []))
             record.parts[-1][1].append(line.raw)
             continue
         elif _begins_item(line, record):
@@ -122,12 +124,20 @@ def _is_title(line: _Line, record: _Record, following: _Line | None, after_gap: 
         return True  # the next entry of the list of items
     if not following or not following.fields or following.text or following.depth < _TEXT:
         return False
+    introduces = line.marked and following.depth > line.depth
+    emphasised = line.marked and (line.text.startswith("**") or line.raw.lstrip()[0].isdigit())
     if not record.field_depth:
         # Under a heading, a sentence before the fields is an introduction.
-        return line.marked or not record.item.heading
+        return introduces or emphasised or not record.item.heading
     repeats = bare(following.fields[0][0]) in record.item.labels
-    emphasised = line.marked and (line.text.startswith("**") or line.raw.lstrip()[0].isdigit())
-    return (line.marked and following.depth > line.depth) or (repeats and (after_gap or emphasised))
+    return introduces or (repeats and (after_gap or emphasised))
+
+
+def _is_aside(line: _Line, record: _Record) -> bool:
+    """A label that is not one of ours, such as `Risk:`, beside a field that already has its value."""
+    label, lines = record.parts[-1]
+    beside = _TEXT <= line.depth <= record.field_depth
+    return bool(label and beside and lines[0] and re.match(_LABEL, line.text))
 
 
 def _begins_item(line: _Line, record: _Record) -> bool:
