@@ -17,8 +17,6 @@ from warmstart.tasks.board import Board
 from warmstart.tasks.clearing import Candidate
 from warmstart.tasks.model import Task
 
-NEXT_ISSUES = 5
-
 
 def daily(repo: Repo, survey: Survey | None = None) -> dict[str, Any]:
     """The briefing as JSON values."""
@@ -32,9 +30,7 @@ def daily(repo: Repo, survey: Survey | None = None) -> dict[str, Any]:
         **survey.header(),
         "tasks": [_task(task, links) for task in board.tasks if not task.done],
         "started": [row(issue, score) for issue, score in started if issue.id.lower() not in taken],
-        "next": [row(issue, scores[issue.id]) for issue in ready if issue.id.lower() not in taken][
-            :NEXT_ISSUES
-        ],
+        "next": [row(issue, scores[issue.id]) for issue in ready if issue.id.lower() not in taken],
         "thin": survey.thin(),
         "review_due": list(_review_due(Catalog(repo))),
         "to_clear": [_to_clear(task) for task in board.local if task.done and not task.problem],

@@ -68,7 +68,7 @@ class Writer:
             return self.tracker.edit(base, change, dry_run=self.dry_run)
 
     def _remote_base(self, typed: str, append: bool) -> Issue:
-        """The issue with the description that its editor last saw, so that a later edit is not overwritten."""
+        """The issue with the text that its editor last saw, so that a later edit is not overwritten."""
         key = self.tracker.key(typed)
         seen = None if append else self._attempt_read(key, refresh=False)
         # If it cannot be read the write will fail too, with the cause, and the tracker will keep the text.
