@@ -113,6 +113,11 @@ def test_remarks_and_headings_go_to_the_task_that_they_are_about(refunds):
     assert refunds.read(HANDOFF).endswith("## Refunds\nnamed\n")
 
 
+def test_a_long_list_of_remarks_is_one_finding(refunds):
+    append(refunds, INDEX, "- remark\n  more\n" * 20)
+    assert codes(refunds) == ["index-item"]
+
+
 def test_a_paragraph_typed_as_a_state_is_not_taken(refunds):
     edit(refunds, INDEX, "started", "word " * 30 + "end")
     assert codes(refunds) == ["task-state-long"] and states(refunds) == {"refunds": "started"}

@@ -147,7 +147,7 @@ def done_arguments(parser: ArgumentParser) -> None:
 def done(args: Namespace) -> None:
     """Mark a task finished, and print its closing note: a commit message with the trailer `Task: NAME`.
 
-    warmstart task done refunds > message.txt && git commit -a -F message.txt
+    warmstart task done refunds > ../message.txt && git add -A && git commit -F ../message.txt
     warmstart task done "try polling" --note "Given up: the vendor limits us to one call a minute."
     """
     from warmstart.work import task_flow

@@ -115,9 +115,11 @@ def _of_index(repo: Repo, board: Board) -> Iterator[Finding]:
         yield SECRET.finding(path, number)
     previous = ""
     for line in lines:
-        # A paragraph, or all that stands under an unknown heading, is one finding and not one a line.
-        continues = line.kind == "detail" and previous in ("detail", "other_heading", "item")
-        if not continues and (finding := _of_line(repo, line)):
+        # A paragraph, a list, or all that stands under an unknown heading is one finding, not one a line.
+        if line.kind == "detail" and previous in ("detail", "other_heading", "item"):
+            continue
+        finding = _of_line(repo, line)
+        if finding and not (line.kind == previous == "item" and finding.severity == "warning"):
             yield finding
         previous = line.kind
 
