@@ -1,0 +1,1 @@
+"""Ranked search over documents, issues and handoffs, which never digs up a retired design."""

@@ -1,0 +1,79 @@
+"""The passage of a text that best shows why it was found."""
+
+from __future__ import annotations
+
+from warmstart.base.text import fold, nfc, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.search.query import Term
+
+LENGTH = 160
+_LEAD = 40
+
+
+def snippet(text: str, terms: list[Term]) -> str:
+    """From the paragraph that has the most of the words; the first one if only the title matched."""
+    best, most = "", -1.0
+    for paragraph in _paragraphs(text):
+        folded = fold(paragraph)
+        count = sum(_presence(term, folded) for term in terms)
+        if count > most:
+            best, most = paragraph, count
+            if count == len(terms):
+                break
+    best = nfc(best.replace("**", ""))
+    place = min((start for start, _ in places(best, terms)), default=0)
+    start = 0
+    if place > LENGTH - 2 * _LEAD and len(best) > LENGTH:
+        start = best.find(" ", place - _LEAD, place) + 1 or place - _LEAD
+    return one_line("…" * bool(start) + best[start : start + 2 * LENGTH], LENGTH)
+
+
+def places(text: str, terms: list[Term]) -> list[tuple[int, int]]:
+    """Where each word first stands in the text, by the best of its needles that is there."""
+    folded = fold(text)
+    if len(folded) != len(text):
+        folded = "".join([fold(character)[:1] or character for character in text])
+    found = []
+    for term in terms:
+        for needle in term.needles:
+            if (start := _find(folded, needle)) >= 0:
+                found.append((start, start + len(needle)))
+                break
+    return found
+
+
+def _presence(term: Term, folded: str) -> float:
+    """A part of a compound is worth less than the whole."""
+    for at, needle in enumerate(term.needles):
+        if _find(folded, needle) >= 0:
+            return 1 if at == 0 else 0.6
+    return 0
+
+
+def _find(folded: str, needle: str) -> int:
+    """A short Latin word must start a word: `id` is not in `provide`."""
+    start = folded.find(needle)
+    while start > 0 and len(needle) < 5 and needle.isascii() and "a" <= folded[start - 1] <= "z":
+        start = folded.find(needle, start + 1)
+    return start
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Each on one line. Headings come last, since a sentence says more, and the title is shown anyway."""
+    prose: list[list[str]] = [[]]
+    headings = []
+    for line in text.splitlines():
+        line = line.strip()
+        bare = line.lstrip("#")
+        if bare != line and bare[:1] == " ":
+            headings.append(bare.strip())
+            prose.append([])
+        elif not line.strip("-=|: `*_") or line.startswith(("```", "<!--")):
+            prose.append([])
+        elif line.startswith(("- ", "* ", "| ")):
+            prose.append([line[2:]])
+        else:
+            prose[-1].append(line.lstrip("> "))
+    return [" ".join(lines) for lines in prose if lines] + headings[1:]
