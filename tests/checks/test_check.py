@@ -274,6 +274,12 @@ def test_paths_narrow_the_report_and_a_mistyped_one_is_refused(project):
     assert "no such file" in project.run("check", "dcos", status=1).stderr
 
 
+def test_a_flood_of_one_warning_is_cut_and_counted_in_text_only(project):
+    project.write("AGENTS.md", "[x](gone.md)\n" * 60)
+    assert "10 more [router-dead-link]" in project.run("check").stdout
+    assert len(project.json("check")) == 60
+
+
 def test_github_output_is_one_escaped_annotation_a_finding(project):
     project.doc("docs/decisions/a,b.md", "ADR-0001", "A", "100%")
     (line,) = project.run("check", "--format", "github", status=1).stdout.splitlines()

@@ -309,8 +309,27 @@ def test_an_adopted_folder_keeps_its_style_through_every_command(project, text):
         assert project.json("check") == []
         project.commit()
         project.run("doc", *command)
+        assert not any("0008" in path.read_text() for path in project.root.glob("doc*/*/*.md"))
     assert project.json("check") == []
     assert statuses(project) == {"ADR-0007": "current", "ADR-0009": "deprecated"}
+
+
+def test_an_adopted_record_keeps_its_id_and_its_number_in_the_archive(project):
+    project.configure('adopted = ["rfcs"]\n')
+    project.write("rfcs/0001-a.md", "# A\n\nStatus: Accepted\n")
+    project.write("rfcs/0002-b.md", "# B\n\nStatus: Accepted\n")
+    assert project.json("doc", "archive", "RFC-2")["id"] == "RFC-0002"
+    assert project.json("doc", "new", "adr", "C")["id"] == "RFC-0003"
+    project.write("AGENTS.md", "Links.\n")
+    project.run("doc", "archive", "AGENTS.md", status=1)
+
+
+def test_a_one_sided_claim_in_an_adopted_folder_warns_and_is_never_fixed_unasked(project):
+    project.configure('adopted = ["adr"]\n')
+    project.write("adr/0001-a.md", "# 1. A\n\nStatus: Accepted\n")
+    project.write("adr/0002-b.md", "# 2. B\n\nStatus: Accepted. Supersedes ADR-0001\n")
+    assert [each["code"] for each in project.json("check", "--fix")] == ["half-superseded"]
+    assert set(statuses(project).values()) == {"current"}
 
 
 def test_a_partly_superseded_record_stays_visible_with_a_note(project):

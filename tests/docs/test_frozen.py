@@ -168,6 +168,14 @@ def test_an_adopted_folder_only_warns_or_opts_out(project, append_only, expected
     assert frozen.ADOPTED_CHANGED.severity == "warning"
 
 
+def test_rewrapping_an_adopted_records_labels_changes_nothing(project):
+    project.configure('adopted = ["adr"]\n')
+    path = project.write("adr/0001-a.md", "# A\n\n**Status:** Accepted\n**Deciders:** us\n\nShip in Q3.\n")
+    project.commit()
+    assert judge(project, path, lambda text: text.replace("Accepted\n", "Accepted ")) is None
+    assert judge(project, path, lambda text: text.replace("Q3", "Q4")) == "adopted-changed"
+
+
 def test_the_cache_holds_no_frozen_text(decided):
     judge(decided, OLD, lambda text: text + "More.\n")
     for path in (decided.root / ".warmstart/cache").glob("*.json"):

@@ -19,6 +19,7 @@ MODULES = (
     "docs.rules",
     "docs.audit",
     "docs.frozen",
+    "docs.withholding",
     "docs.drift",
     "docs.premises",
     "checks.routers",

@@ -109,7 +109,7 @@ def _retired(catalog: Catalog) -> dict[str, list[str]]:
     for doc in catalog.docs:
         if doc.is_retired:
             found[nfc(doc.path)] = [doc.id, catalog.label(doc)]
-        for old in rules.unfinished_successions(catalog, doc):
+        for old in () if doc.adopted else rules.unfinished_successions(catalog, doc):
             found[nfc(old.path)] = [
                 old.id,
                 label(Doc(id=old.id, title=old.title, status="superseded"), [doc]),

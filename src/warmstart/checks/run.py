@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+from warmstart.base import cache
 from warmstart.base.errors import UserError
+from warmstart.base.findings import Finding
 from warmstart.base.messages import say
 from warmstart.base.text import nfc
 from warmstart.checks import routers, settings
 from warmstart.docs import allowed, audit, drift
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.changes import Changes
-from warmstart.issues import rules as issue_rules
 from warmstart.tasks import rules as task_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any
 
-    from warmstart.base.findings import Finding
     from warmstart.base.repo import Repo
 
 # What `gate --fix` mends.
@@ -34,7 +35,7 @@ def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: s
         *drift.in_changes(catalog, changes, written),
         *settings.check(repo),
         *task_rules.findings(repo),
-        *issue_rules.check_all(repo),
+        *_of_issues(repo),
     ]
     if any(map(catalog.places.of, (*changes.modified, *changes.deleted))):
         from warmstart.docs import frozen
@@ -43,6 +44,19 @@ def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: s
     for path in filter(wanted, routers.find(repo, changes.added)):
         found += routers.check(catalog, path)
     return allowed.settle(repo, [finding for finding in found if wanted(finding.path)])
+
+
+def _of_issues(repo: Repo) -> list[Finding]:
+    """They depend on the issue files alone, so they are kept until one changes."""
+
+    def build() -> list[dict[str, Any]]:
+        from warmstart.issues.rules import check_all
+
+        return [finding.as_json() for finding in check_all(repo)]
+
+    listing = repo.scan(repo.config.issues)
+    rows = cache.view(repo, "issue-findings", cache.stamp(listing), build) if listing else []
+    return [Finding(**row) for row in rows]
 
 
 def fix(

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from warmstart.base.findings import Finding
 
+_WARNINGS_SHOWN = 50
+
 
 def check_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files or folders")
@@ -53,8 +55,21 @@ def check(args: Namespace) -> int:
         for finding in found:
             output.line(_annotation(finding))
     else:
-        output.findings(found)
+        _print_text(found)
     return int(has_errors(found))
+
+
+def _print_text(found: list[Finding]) -> None:
+    """Every error, and so many warnings of each rule as do not bury the rest."""
+    shown, counts = [], dict.fromkeys((finding.code for finding in found), 0)
+    for finding in found:
+        counts[finding.code] += finding.severity == "warning"
+        if counts[finding.code] <= _WARNINGS_SHOWN:
+            shown.append(finding)
+    output.findings(shown)
+    for code, count in counts.items():
+        if count > _WARNINGS_SHOWN:
+            output.line(say("docs.more_warnings", count=count - _WARNINGS_SHOWN, code=code))
 
 
 def _annotation(finding: Finding) -> str:

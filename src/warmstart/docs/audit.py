@@ -51,7 +51,7 @@ def secrets(catalog: Catalog, paths: Iterable[str]) -> list[Finding]:
     """Credentials in those of `paths` that are documents."""
     found = []
     for path in paths:
-        if path in catalog.listing:
+        if (place := catalog.places.of(path)) and place.holds_document(path):
             from warmstart.base.secrets import secret_line
 
             if line := secret_line(text_now(catalog.repo, path) or ""):

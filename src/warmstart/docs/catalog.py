@@ -91,13 +91,14 @@ class Catalog:
         return found[0] if len(found) == 1 else None
 
     def _candidates(self, reference: str, source: Doc | None) -> list[Doc]:
-        import posixpath
-
         reference = nfc(reference.strip())
-        folder = posixpath.dirname(source.path) if source else ""
-        for path in (reference, posixpath.join(nfc(folder), reference)) if "." in reference else ():
-            if found := self.with_id("/" + posixpath.normpath(path)):
-                return found
+        if "." in reference:
+            import posixpath
+
+            folder = posixpath.dirname(source.path) if source else ""
+            for path in (reference, posixpath.join(nfc(folder), reference)):
+                if found := self.with_id("/" + posixpath.normpath(path)):
+                    return found
         if "://" in reference or reference.startswith("/"):
             return []
         found = self.with_id(reference.lstrip("#"))

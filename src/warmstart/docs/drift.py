@@ -13,7 +13,7 @@ from warmstart.docs.model import headline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Collection
     from typing import Any
 
     from warmstart.base.findings import Finding
@@ -141,10 +141,12 @@ def governors(catalog: Catalog, path: str) -> list[Doc]:
     return [catalog.by_path[row["path"]] for row in _rows_for(_governed(catalog), path)]
 
 
-def in_changes(catalog: Catalog, changes: Changes, paths: Iterable[str]) -> list[Finding]:
+def in_changes(catalog: Catalog, changes: Changes, paths: Collection[str]) -> list[Finding]:
     """Both kinds of drift for the changed files among `paths`, before levels and exceptions."""
     from warmstart.docs.changes import text_now
 
+    if not paths:
+        return []
     governed, watch = _governed(catalog), Watch(catalog)
     found: list[Finding] = []
     named = {}

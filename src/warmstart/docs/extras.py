@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from warmstart.docs.model import Doc
 
 _LISTS = ("watch", "governs", "depends_on", "verified_by", "confirmed_with", "former_paths")
-_TEXTS = ("summary", "review_by", "retired", "updated", "confirmed", "restored", "former_status")
+_TEXTS = ("id", "summary", "review_by", "retired", "updated", "confirmed", "restored", "former_status")
 
 
 def load(repo: Repo) -> dict[str, dict[str, Value]]:

@@ -9,7 +9,7 @@ from warmstart.docs import links, moves, numbering, rules, succession
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.creation import default_owner
 from warmstart.docs.editor import Editor
-from warmstart.docs.frozen import Version
+from warmstart.docs.version import Version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,8 +98,9 @@ def _finish_successions(editor: Editor, paths: set[str]) -> Iterator[str]:
     catalog = editor.catalog
     for new in catalog.docs:
         for old in rules.unfinished_successions(catalog, new):
-            # Two that supersede each other are a question for a person.
-            if old.path in paths and new not in rules.unfinished_successions(catalog, old):
+            # A person must judge two that supersede each other, and what was only read out of prose.
+            mutual = new in rules.unfinished_successions(catalog, old)
+            if old.path in paths and not mutual and not (old.adopted and new.adopted):
                 succession.withdraw(editor, old, new)
                 yield say("docs.superseded_now", id=old.id, by=new.id)
 
@@ -111,7 +112,7 @@ def _repair_links(editor: Editor, paths: set[str]) -> Iterator[str]:
     repo, catalog = editor.repo, editor.catalog
     former = {nfc(path): doc.path for doc in catalog.docs for path in doc.former_paths}
     by_name: dict[str, list[str]] = {}
-    for path in catalog.by_path:
+    for path in catalog.listing:
         by_name.setdefault(nfc(path).rpartition("/")[2], []).append(path)
     for path in sorted(paths):
         doc = catalog.by_path.get(path)

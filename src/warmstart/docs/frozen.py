@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
-from warmstart.base import cache, frontmatter, git
+from warmstart.base import cache, git
 from warmstart.base.errors import Unreadable
-from warmstart.base.files import MARKDOWN
 from warmstart.base.findings import Rule
 from warmstart.base.messages import say
-from warmstart.base.text import checksum, nfc, shell_word, with_newlines
-from warmstart.docs import allowed, reader
-from warmstart.docs.model import REFERENCE_FIELDS, Doc
+from warmstart.base.text import nfc, shell_word
+from warmstart.docs import allowed
 from warmstart.docs.places import Places
+from warmstart.docs.version import Version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,90 +19,12 @@ if TYPE_CHECKING:
     from warmstart.base.repo import Repo
     from warmstart.docs.changes import Changes
     from warmstart.docs.places import Place
-    from warmstart.docs.wording import Wording
 
 FROZEN_CHANGED = Rule("rules", "frozen-changed", "error")
 STATUS_FLIPPED = Rule("rules", "status-flipped", "error")
 ADOPTED_CHANGED = Rule("rules", "adopted-changed", "warning")
 
-# The fields that our own commands write, even in the archive.
-_BOOKKEEPING = (
-    *REFERENCE_FIELDS,
-    "id",
-    "watch",
-    "sources",
-    "updated",
-    "retired",
-    "former_paths",
-    "former_status",
-)
 _UNDO_DEPTH = 5
-
-
-class Version:
-    """One text of a governed file."""
-
-    def __init__(self, repo: Repo, place: Place, path: str, text: str) -> None:
-        self.repo = repo
-        self.place = place
-        self.path = path
-        self.text = text
-        self.archived = place.kind == "archive"
-        self.doc = reader.read_text(place, path, text) or Doc(path=path)
-        self._wording: Wording | None = None
-
-    @property
-    def frozen(self) -> bool:
-        """Whether this text is a record, if the default branch holds it."""
-        if self.archived:
-            return True
-        decision = self.place.append_only if self.place.kind == "adopted" else self.doc.type == "adr"
-        return decision and (self.doc.status == "current" or self.doc.is_retired)
-
-    @property
-    def wording(self) -> Wording:
-        if self._wording is None:
-            from warmstart.docs.wording import Wording
-
-            matter = self._matter()
-            body = matter.body if matter else self.text
-            if self.doc.adopted:
-                from warmstart.docs.adopted.essence import without_status
-
-                body = without_status(body)
-                body = _without_number(body, self.doc.id.rpartition("-")[2])
-            prefixes = {each["prefix"] for each in self.repo.config.types.values()}
-            prefixes.add(self.doc.id.rpartition("-")[0] if self.doc.id.isupper() else "ADR")
-            self._wording = Wording(body, sorted(filter(None, prefixes)))
-        return self._wording
-
-    @property
-    def fingerprint(self) -> str:
-        """In the archive the metadata is frozen too. Only Markdown has a layout to forgive."""
-        if not self.path.lower().endswith(MARKDOWN):
-            return checksum(with_newlines(self.text, "\n").encode(errors="surrogateescape").hex())
-        if not self.archived:
-            return self.wording.fingerprint
-        fields = matter.fields if (matter := self._matter()) else {}
-        kept = sorted((key, value) for key, value in fields.items() if key not in _BOOKKEEPING)
-        return f"{self.wording.fingerprint}:{checksum(repr(kept))}"
-
-    def keeps(self, fingerprint: str) -> bool:
-        return self.fingerprint == fingerprint or (not self.archived and self.wording.amends(fingerprint))
-
-    def _matter(self) -> frontmatter.FrontMatter | None:
-        try:
-            return frontmatter.parse(self.text)
-        except Unreadable:
-            return None
-
-
-def _without_number(body: str, number: str) -> str:
-    """An adopted record's title bears its number, which renumbering changes."""
-    title, newline, rest = body.partition("\n")
-    if number.isdecimal() and title.startswith("#"):
-        title = re.sub(rf"(?<!\d)0*{int(number)}(?!\d)", "0", title, count=1)
-    return title + newline + rest
 
 
 def violation(repo: Repo, path: str, before: str, after: str | None, at: str | None = None) -> Finding | None:
@@ -202,7 +121,7 @@ def _judge(
         words = old.wording.fingerprint
         intact = new.wording.fingerprint == words or (not old.archived and new.wording.amends(words))
         return None if intact or not (old.archived or records(old.path)) else _finding(old, "changed", source)
-    if new.keeps(old.fingerprint):
+    if new.keeps(old.fingerprint) or (old.doc.adopted and new.is_reformatted(old)):
         return None
     recorded = records(old.path)
     if not (recorded or old.archived) or any(map(new.keeps, recorded)):

@@ -73,7 +73,9 @@ def retire(
         editor = Editor(repo, session)
         doc = editor.get(name, cwd)
         successor = _live(editor, by, cwd) if by else None
-        promoted = bool(successor and successor.is_undecided and doc.status in ("current", None))
+        promoted = bool(
+            successor and successor.status in ("draft", "proposed") and doc.status in ("current", None)
+        )
         others = []
         if successor is doc:
             raise UserError(say("docs.own_successor", id=doc.id))

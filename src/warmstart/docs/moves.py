@@ -60,8 +60,8 @@ def archive(
         doc = _ungoverned(editor, name, cwd) or editor.get(name, cwd)
         if editor.in_archive(doc.path):
             raise UserError(say("docs.already_archived", id=doc.id, path=doc.path))
-        if not doc.adopted:
-            editor.set(doc, {"status": "archived", "updated": today()})
+        # An adopted record's id may come from its folder's name, which it is about to lose.
+        editor.set(doc, {"id": doc.id} if doc.adopted else {"status": "archived", "updated": today()})
         editor.set(doc, {**succession.retirement_fields(doc), "watch": succession.merged(doc.watch, terms)})
         if not doc.is_retired:
             editor.announce(doc, "archived")
@@ -72,7 +72,12 @@ def archive(
             if file.lower().startswith(("readme.", "index."))
             else file
         )
-        path, repaired = move(editor, doc, f"{repo.config.archive}/{inner}")
+        target = f"{repo.config.archive}/{inner}"
+        if not any(
+            place.holds_document(target) for place in editor.catalog.places.inside(repo.config.archive)
+        ):
+            raise UserError(say("docs.not_a_document", path=doc.path))
+        path, repaired = move(editor, doc, target)
     outcome = Outcome(repo, path)
     outcome.lines += moved_lines(doc.path, path, repaired)
     succession.report(outcome, [path])
@@ -115,7 +120,7 @@ def restore(
         if not doc.adopted or editor.catalog.places.of(target):
             editor.set_status(doc, status)
         # Its terms named what must not come back, and it has.
-        gone = dict.fromkeys(("retired", "former_status", "superseded_by", "watch"))
+        gone = dict.fromkeys(("retired", "former_status", "superseded_by", "watch", *["id"] * doc.adopted))
         editor.set(doc, {**gone, "restored": today()})
         path, repaired = move(editor, doc, target)
     outcome = Outcome(repo, path)

@@ -55,7 +55,14 @@ def next_number(catalog: Catalog, place: Place, prefix: str = "") -> int:
 
     repo = catalog.repo
     docs = [*catalog.docs, *(doc for sibling in repo.siblings() for doc in _docs_of(sibling))]
-    numbers = [split(doc.id)[1] for doc in docs if prefix and _in_series(doc.id, prefix)]
+    if prefix:
+        numbers = [split(doc.id)[1] for doc in docs if _in_series(doc.id, prefix)]
+    else:  # another adopted folder has a series of its own, but our folders and the archive share this one
+        series = {
+            id_key(doc.id).rpartition("-")[0] for doc in catalog.docs if catalog.places.of(doc.path) is place
+        }
+        shared = [doc for doc in docs if (home := catalog.places.of(doc.path)) and home.kind != "adopted"]
+        numbers = [split(doc.id)[1] for doc in shared if any(_in_series(doc.id, each) for each in series)]
     paths = [path for doc in docs for path in (doc.path, *doc.former_paths)]
     for commit in git.default_branch_commits(repo.root, repo.config.default_branch):
         folders = (place.folder, repo.config.archive)

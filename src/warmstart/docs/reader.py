@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from warmstart.base import frontmatter
+from warmstart.base import frontmatter, outline
+from warmstart.base.dates import iso_date
 from warmstart.base.errors import Unreadable
 from warmstart.base.text import fold, nfc
 from warmstart.docs.model import REFERENCE_FIELDS, REQUIRED_FIELDS, STATUSES, Doc
@@ -28,8 +29,6 @@ def read_file(repo: Repo, place: Place, path: str) -> Doc | None:
 
 def read_text(place: Place, path: str, text: str) -> Doc | None:
     """The document that `text` would be at `path`: for a proposed edit, or a file at another revision."""
-    from warmstart.base import outline
-
     if not place.holds_document(path):
         return None
     try:
@@ -94,9 +93,7 @@ def _own(path: str, matter: frontmatter.FrontMatter) -> Doc:
         if field in matter.fields:
             setattr(doc, field, [nfc(item) for item in matter.items(field)])
     for field in _DATES:
-        if value := matter.text(field):
-            from warmstart.base.dates import iso_date
-
+        if field in matter.fields and (value := matter.text(field)):
             if date := iso_date(value):
                 setattr(doc, field, date)
             else:
@@ -106,7 +103,7 @@ def _own(path: str, matter: frontmatter.FrontMatter) -> Doc:
 
 def _status(written: str) -> str | None:
     """A remark in brackets does not change the word: `superseded (PR #12)`."""
-    word = fold(written).partition("(")[0].strip()
+    word = written if written in STATUSES else fold(written).partition("(")[0].strip()
     return word if word in STATUSES else None
 
 

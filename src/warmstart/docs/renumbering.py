@@ -10,7 +10,7 @@ from warmstart.base.errors import UserError
 from warmstart.base.files import MARKDOWN
 from warmstart.base.messages import say
 from warmstart.base.text import lines_of, nfc
-from warmstart.docs import moves, numbering, reader, rules
+from warmstart.docs import links, moves, numbering, reader, rules
 from warmstart.docs.changes import text_now
 from warmstart.docs.editor import Editor, Outcome
 
@@ -110,7 +110,7 @@ def _references(editor: Editor, doc: Doc, new_id: str) -> tuple[list[str], list[
 
 def _linked(path: str, text: str, among: set[str]) -> dict[int, set[str]]:
     linked: dict[int, set[str]] = {}
-    for line, _, target in outline.links(text):
+    for line, _, target in links.every_link(text):
         if (destination := nfc(outline.link_path(path, target) or "")) in among:
             linked.setdefault(line, set()).add(destination)
     return linked

@@ -95,7 +95,7 @@ def _folder(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
         yield WRONG_FOLDER.finding(
             doc.path, line, doc=doc.id, variant="unknown", type=value, choices=", ".join(types), here=here
         )
-    elif place and fold(types[doc.type]["folder"]) != fold(place.folder):
+    elif place and doc.type != here and fold(types[doc.type]["folder"]) != fold(place.folder):
         folder = types[doc.type]["folder"]
         yield WRONG_FOLDER.finding(doc.path, line, doc=doc.id, type=doc.type, folder=folder, here=here)
 
@@ -141,16 +141,12 @@ def unfinished_successions(catalog: Catalog, doc: Doc) -> list[Doc]:
     if not doc.supersedes or doc.status not in ("current", "superseded"):
         return []
     older = [catalog.resolve(name, doc) for name in doc.supersedes]
-    return [
-        each
-        for each in older
-        if each and not (each.is_retired or each.problem or each.note or (each.adopted and doc.adopted))
-    ]
+    return [each for each in older if each and not (each.is_retired or each.problem or each.note)]
 
 
 def _succession(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
     for old in unfinished_successions(catalog, doc):
-        yield _half_superseded(old, doc.id)
+        yield _half_superseded(old, doc.id, "adopted" if doc.adopted and old.adopted else "")
     if doc.adopted:
         return
     if doc.superseded_by and doc.status and not doc.is_retired:

@@ -28,8 +28,8 @@ class Wording:
         for _, offset, target in reversed(outline.links(body)):
             if outline.link_path("", target):
                 body = body[:offset] + body[offset + len(target) :]
-        if ids := "|".join(re.escape(prefix) for prefix in prefixes if prefix in body):
-            body = re.sub(rf"(?<![A-Za-z])({ids})[- ]?\d+", r"\1", body)
+        if ids := "|".join(re.escape(prefix) for prefix in prefixes if f"{prefix}-" in body):
+            body = re.sub(rf"(?<![A-Za-z])({ids})-\d+", r"\1", body)
         prose = {number for number, _, _ in outline.prose_lines(body)}
         self._lines = lines_of(body)
         self._pieces = [

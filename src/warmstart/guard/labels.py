@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from warmstart.base.findings import Rule
 from warmstart.base.messages import say
 from warmstart.docs import allowed
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.model import Doc, headline, label
+from warmstart.docs.withholding import RETIRED_READ
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from warmstart.base.repo import Repo
-
-RETIRED_READ = Rule("guard", "retired-read", "error")
 
 
 def labels(source: Catalog | Repo, paths: Iterable[str]) -> dict[str, tuple[str, str]]:

@@ -6,7 +6,8 @@ from warmstart.base.messages import say
 from warmstart.base.text import one_line, shell_word
 from warmstart.docs.model import headline
 from warmstart.docs.reader import read_file
-from warmstart.guard.labels import RETIRED_READ, exempt, labels
+from warmstart.docs.withholding import RETIRED_READ
+from warmstart.guard.labels import exempt, labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -22,7 +22,8 @@ def withhold(turn: Turn) -> None:
     paths = {path for each in origins for path in each.values()}
     if not paths:
         return
-    from warmstart.guard.labels import RETIRED_READ, exempt, labels
+    from warmstart.docs.withholding import RETIRED_READ
+    from warmstart.guard.labels import exempt, labels
 
     asked = _asked_for(turn, paths)
     shown = labels(turn.catalog, sorted(path for path in paths - asked if not exempt(turn.repo, path)))
