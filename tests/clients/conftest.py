@@ -3,6 +3,7 @@
 import pytest
 
 from tests.clients.rig.claude import Claude
+from tests.clients.rig.kinds import CLIENTS
 from tests.clients.rig.sandbox import open_sandbox
 
 
@@ -15,3 +16,9 @@ def sandbox():
 @pytest.fixture
 def claude(sandbox):
     return Claude(sandbox)
+
+
+@pytest.fixture(params=CLIENTS)
+def client(request, sandbox):
+    """Each of the five clients in turn."""
+    return CLIENTS[request.param](sandbox)

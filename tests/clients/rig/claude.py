@@ -19,6 +19,7 @@ SWITCHED_OFF = (
 
 class Claude(Client):
     name = "claude"
+    full_context = 995_000
 
     def configure(self, url):
         return dict.fromkeys(SWITCHED_OFF, "1") | {
@@ -44,6 +45,15 @@ class Claude(Client):
             return "".join(lines) + process.communicate()[0]
 
         return self.session(steps, ["--print", *streams, *permissions, *flags], talk, cwd, env)
+
+    def interactive_arguments(self, prompt):
+        answered = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [FAKE_KEY[-20:]]},
+            "projects": {str(self.sandbox.repo): {"hasTrustDialogAccepted": True}},
+        }
+        self.sandbox.write(self.sandbox.home / ".claude.json", answered)
+        return [prompt, *ALLOW_ALL]
 
     def shell(self, command):
         return Step("Bash", {"command": command})

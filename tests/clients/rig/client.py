@@ -1,6 +1,6 @@
 """What the five clients have in common."""
 
-from tests.clients.rig import install
+from tests.clients.rig import install, terminal
 
 FAKE_KEY = "not-a-key-the-model-is-scripted"
 
@@ -13,6 +13,7 @@ class Client:
     """
 
     name = ""
+    full_context = 0  # a number of tokens at which the client compacts
 
     def __init__(self, sandbox):
         self.sandbox = sandbox
@@ -27,6 +28,10 @@ class Client:
         """The command line of a headless session."""
         raise NotImplementedError
 
+    def interactive_arguments(self, prompt):
+        """The command line of a session on a terminal that begins with `prompt`."""
+        raise NotImplementedError
+
     def absolute(self, path):
         return str(self.sandbox.repo / path)
 
@@ -34,6 +39,15 @@ class Client:
         """One session, in which the model takes `steps`. Returns its Transcript."""
         argv = [*self.arguments(prompt), *flags]
         return self.session(steps, argv, lambda process: process.communicate("")[0], cwd, env)
+
+    def attend(self, *steps, prompt="Carry on."):
+        """A session on a terminal, as when a person watches. It is closed once the script is used up."""
+        model = self.sandbox.model
+        transcript = model.play(steps)
+        argv = [self.program, *self.interactive_arguments(prompt)]
+        transcript.output = terminal.watch(self.sandbox, argv, self.env, until=lambda: not model.steps)
+        assert not model.steps, f"{self.name} stopped early:\n{transcript.output}"
+        return transcript
 
     def session(self, steps, argv, talk, cwd, env):
         transcript = self.sandbox.model.play(steps)

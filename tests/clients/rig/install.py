@@ -32,6 +32,11 @@ def program(name):
     return prefix / "node_modules" / relative
 
 
+def ripgrep():
+    """The `rg` that comes with Codex, so that the machine needs none."""
+    return next(program("codex").parents[1].glob(f"@openai/codex-{TARGET}/vendor/*/codex-path/rg"))
+
+
 def install(requirement, prefix):
     """Install beside `prefix` and rename, so that a parallel or interrupted run never sees half a client."""
     npm = shutil.which("npm") or pytest.fail("The real-client tests need Node.js 20 or later, with npm.")

@@ -16,7 +16,13 @@ STREAMS = {
 }
 
 # Words by which each client's request for a compaction summary is known.
-SUMMARY_REQUESTS = ("create a detailed summary of", "CONTEXT CHECKPOINT COMPACTION", "<state_snapshot>")
+SUMMARY_REQUESTS = (
+    "create a detailed summary of",
+    "CONTEXT CHECKPOINT COMPACTION",
+    "<state_snapshot>",
+    "Do not mention the summary process",
+)
+TITLE_REQUESTS = ("<session>", "You are a title generator", "single-line task title")
 
 
 class Model(ThreadingHTTPServer):
@@ -56,8 +62,7 @@ class Model(ThreadingHTTPServer):
         for prompt, script in self.children.items():
             if prompt in text:
                 return "subagent", script
-        # A client whose tools are switched off has only one thing to ask, so a script is never "side".
-        if not body.get("tools") and self.transcript.thread("main"):
+        if any(words in text for words in TITLE_REQUESTS):
             return "side", None
         return "main", self.steps
 

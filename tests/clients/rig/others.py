@@ -19,6 +19,7 @@ def marked(sign, text):
 
 class Codex(Client):
     name = "codex"
+    full_context = 260_000
     # This model calls tools directly. The default one calls them from JavaScript: see `from_javascript`.
     model = "gpt-5.5"
 
@@ -28,6 +29,7 @@ class Codex(Client):
             "model_provider": "scripted",
             "model_providers": {"scripted": provider | {"wire_api": "responses"}},
             "check_for_update_on_startup": False,
+            "notice": {"model_migrations": {self.model: "gpt-6-sol"}},
             "analytics": {"enabled": False},
             "feedback": {"enabled": False},
             "otel": {"metrics_exporter": "none"},
@@ -40,6 +42,9 @@ class Codex(Client):
     def arguments(self, prompt):
         model = ["--model", self.model] if self.model else []
         return ["exec", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust", *model, prompt]
+
+    def interactive_arguments(self, prompt):
+        return ["--no-daemon", *self.arguments(prompt)[1:]]
 
     def shell(self, command):
         return Step("exec_command", {"cmd": command, "login": False, "yield_time_ms": 30_000})
@@ -59,12 +64,18 @@ class Codex(Client):
     def grep(self, pattern, path):
         return self.shell(f"rg -n '{pattern}' '{path}'")
 
+    def subagent(self, prompt, *steps):
+        """The subagent runs in the background, so the script has to keep the session open for it."""
+        arguments = {"message": prompt}
+        return Step("spawn_agent", arguments, namespace="multi_agent_v1", child_prompt=prompt, child=steps)
+
     def from_javascript(self, step):
         return Step("exec", f"text(await tools.{step.tool}({json.dumps(step.arguments)}))")
 
 
 class Gemini(Client):
     name = "gemini"
+    full_context = 700_000
 
     def configure(self, url):
         settings = {
@@ -80,6 +91,9 @@ class Gemini(Client):
 
     def arguments(self, prompt):
         return ["--model", "gemini-2.5-pro", "--yolo", "--prompt", prompt]
+
+    def interactive_arguments(self, prompt):
+        return ["--model", "gemini-2.5-pro", "--yolo", "--prompt-interactive", prompt]
 
     def shell(self, command):
         return Step("run_shell_command", {"command": command})
@@ -97,11 +111,19 @@ class Gemini(Client):
     def grep(self, pattern, path):
         return Step("grep_search", {"pattern": pattern, "dir_path": path})
 
+    def subagent(self, prompt, *steps):
+        ending = Step("complete_task", {"result": {"response": "Done."}})
+        arguments = {"agent_name": "generalist", "prompt": prompt}
+        return Step("invoke_agent", arguments, child_prompt=prompt, child=(*steps, ending))
+
 
 class Copilot(Client):
     name = "copilot"
+    full_context = 125_000
 
     def configure(self, url):
+        trust = {"trustedFolders": [str(self.sandbox.repo)]}
+        self.sandbox.write(self.sandbox.home / ".copilot/config.json", trust)
         return {
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",
@@ -113,7 +135,10 @@ class Copilot(Client):
         }
 
     def arguments(self, prompt):
-        return ["--disable-client-telemetry", "--allow-all-tools", "--trust-folder", "--prompt", prompt]
+        return ["--disable-client-telemetry", "--allow-all-tools", "--prompt", prompt]
+
+    def interactive_arguments(self, prompt):
+        return ["--disable-client-telemetry", "--allow-all-tools", "--interactive", prompt]
 
     def shell(self, command):
         return Step("bash", {"command": command, "description": "Run a command"})
@@ -130,9 +155,14 @@ class Copilot(Client):
     def grep(self, pattern, path):
         return Step("grep", {"pattern": pattern, "paths": self.absolute(path), "output_mode": "content"})
 
+    def subagent(self, prompt, *steps):
+        kind = {"name": "look", "description": "Look around", "agent_type": "general-purpose", "mode": "sync"}
+        return Step("task", {"prompt": prompt, **kind}, child_prompt=prompt, child=steps)
+
 
 class OpenCode(Client):
     name = "opencode"
+    full_context = 199_000
 
     def configure(self, url):
         provider = {
@@ -147,11 +177,15 @@ class OpenCode(Client):
             "share": "disabled",
         }
         self.sandbox.write(self.sandbox.home / ".config/opencode/opencode.json", config)
+        self.sandbox.add_ripgrep()  # or it would try to download one
         switches = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
         return {f"OPENCODE_DISABLE_{name}": "1" for name in switches} | {"npm_config_offline": "true"}
 
     def arguments(self, prompt):
         return ["run", "--title", "Test", prompt]
+
+    def interactive_arguments(self, prompt):
+        return ["--prompt", prompt]
 
     def shell(self, command):
         return Step("bash", {"command": command, "description": "Run a command"})
@@ -167,3 +201,7 @@ class OpenCode(Client):
 
     def grep(self, pattern, path):
         return Step("grep", {"pattern": pattern, "path": self.absolute(path)})
+
+    def subagent(self, prompt, *steps):
+        arguments = {"description": "Look around", "prompt": prompt, "subagent_type": "general"}
+        return Step("task", arguments, child_prompt=prompt, child=steps)

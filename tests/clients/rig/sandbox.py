@@ -11,6 +11,7 @@ import tempfile
 import threading
 from pathlib import Path
 
+from tests.clients.rig import install
 from tests.clients.rig.model import Model
 from tests.clients.rig.network import private_network
 
@@ -57,11 +58,15 @@ class Sandbox:
         """Put a shell script on PATH."""
         self.write(self.bin / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
 
-    def run(self, *argv, env=None):
-        """Run a command that must succeed, as the person would, and return its output."""
+    def add_ripgrep(self):
+        if not (self.bin / "rg").exists():
+            (self.bin / "rg").symlink_to(install.ripgrep())
+
+    def run(self, *argv, env=None, status=0):
+        """Run a command as the person would, and return its output."""
         with self.start(argv, env=env) as process:
             output, _ = process.communicate("")
-        assert process.returncode == 0, f"{argv} exited {process.returncode}:\n{output}"
+        assert process.returncode == status, f"{argv} exited {process.returncode}:\n{output}"
         return output
 
     def commit(self, message="Save"):
@@ -69,14 +74,14 @@ class Sandbox:
         self.run("git", "commit", "--quiet", "--message", message)
 
     @contextlib.contextmanager
-    def start(self, argv, cwd="", env=None):
-        """A process on the model's network, which is ended with its children if it hangs."""
+    def start(self, argv, cwd="", env=None, terminal=None):
+        """A process on the model's network, which is ended with its children, and early if it hangs."""
         process = subprocess.Popen(
             [*self.join_network, *map(str, argv)],
             cwd=self.repo / cwd,
             env=self.env | (env or {}),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
+            stdin=terminal or subprocess.PIPE,
+            stdout=terminal or subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             start_new_session=True,
