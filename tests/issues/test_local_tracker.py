@@ -88,6 +88,11 @@ def test_unreadable_files_are_named_and_never_overwritten(issues, project):
     assert issues.files() == before
 
 
+def test_an_issue_may_quote_a_merge_conflict(issues):
+    key = issues.new("Bad merge", "--body", "See:\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b")
+    assert "<<<<<<< a" in issues.show(key)["body"]
+
+
 def test_a_hand_edit_is_seen_at_once(issues, project):
     path = issues.json("new", "Aaa")["url"]
     assert issues.titles() == issues.titles() == ["Aaa"]

@@ -105,9 +105,9 @@ def _named_key(writer: Writer, item: Item) -> str:
     written = one_line(item.fields.get("issue", "")).strip("`*")
     if keys := writer.tracker.keys_in(written):
         return keys[0]
-    if "id" not in item.labels and written:
+    if "id" not in item.labels and re.fullmatch(r"[!-~]*\d[!-~]*", written):
         return writer.tracker.key(written)  # an `id` may be the plan's own numbering; an `issue` must exist
-    item.notes += [f"id: {written}"] if written and not written.isdecimal() else []
+    item.notes += [written] if written and not written.isdecimal() else []
     for pattern in (r"^[\[(`]?([#\w-]++)(?=[\])`:：\s]|$)", r"[\[(]`?([#\w-]++)`?[\])]$"):
         found = re.search(pattern, item.title, re.ASCII)
         if found and (keys := writer.tracker.keys_in(found[1])):

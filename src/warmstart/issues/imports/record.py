@@ -24,6 +24,7 @@ class Record:
         value = self.values.get(key)
         if isinstance(value, dict | list):
             raise self._wrong(key)
+        value = int(value) if isinstance(value, float) and value.is_integer() else value
         return "" if value is None else with_newlines(str(value), "\n").strip("\n").rstrip()
 
     def inner(self, key: str) -> Record:

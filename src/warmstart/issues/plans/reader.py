@@ -8,7 +8,7 @@ from typing import Any
 
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
-from warmstart.base.text import nfc, one_line, with_newlines
+from warmstart.base.text import nfc, one_line, printable, with_newlines
 from warmstart.issues.json_text import parse_json
 from warmstart.issues.plans.item import Item, field_of
 from warmstart.issues.plans.markdown import read_markdown
@@ -18,7 +18,7 @@ MAX_ITEMS = 1000
 
 def read_plan(text: str, name: str) -> tuple[list[Item], list[str]]:
     """The items, and a note for each part of the plan that was passed over."""
-    text = nfc(with_newlines(text, "\n")).replace("\u00a0", " ").replace("\u3000", " ")
+    text = nfc(printable(with_newlines(text, "\n"))).replace("\u00a0", " ").replace("\u3000", " ")
     fenced = re.fullmatch(r"```(?:json)?\n(.*)\n```", text.strip(), re.DOTALL)
     data = fenced[1] if fenced else text
     skipped: list[Item] = []

@@ -167,10 +167,7 @@ class LocalTracker:
     def _save(self, path: str, text: str, dry_run: bool, old: str = "") -> Written:
         from warmstart.issues.trackers.local_file import IssueFile
 
-        try:
-            issue = IssueFile(path, text).issue  # never write what we could not read again
-        except Unreadable as error:
-            raise UserError(say("issues.not_saved", reason=error.reason)) from None
+        issue = IssueFile(path, text).issue  # never write what we could not read again
         if not dry_run:
             self._repo.write(path, text)
             self._scanned = None

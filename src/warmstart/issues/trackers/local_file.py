@@ -157,6 +157,9 @@ def _fields(issue: Issue) -> dict[str, frontmatter.Value]:
 def _description(body: str, comments_follow: bool) -> str:
     """The last marker is the real one, so a description that quotes it gets another after it."""
     body = body.strip("\n").rstrip()
+    if "<<<<<<< " in body:  # a pasted conflict must not pass for one in this file
+        quoted = {number for number, _, line in outline.prose_lines(body) if line.startswith("<<<<<<< ")}
+        body = "".join(" " * (number in quoted) + line for number, line in enumerate(lines_of(body), 1))
     guard = f"\n{COMMENTS}\n" if _split(body)[1] and not comments_follow else ""
     return f"\n{body}\n{guard}" if body else ""
 
