@@ -95,6 +95,8 @@ def index_stamp(repo: Repo) -> str | None:
     """A cache key for what git's index holds. git replaces the file, so its inode changes too."""
     from warmstart.base import git
 
+    if "GIT_INDEX_FILE" in os.environ:  # inside a git hook, which may work on a copy
+        return None
     try:
         return cache.stamp({"": os.stat(os.path.join(git.git_dir(repo.root), "index"))})
     except OSError:
