@@ -76,6 +76,10 @@ def test_a_task_starts_from_an_issue_and_ends_in_it(issues, project):
 
 def test_starting_from_a_thin_or_blocked_issue_says_so(issues, project):
     blocker = issues.new("First")
-    key = issues.new("Redesign refunds", "--blocked-by", blocker, "--body", "Free text.")
+    key = issues.new("Redesign refunds", "--blocked-by", blocker, "--body", "## Next\nFree text.")
     handoff = project.read(project.json("task", "start", "--issue", key)["handoff"])
-    assert "Free text." in handoff and f"blocked by {blocker}" in handoff and f"issue edit {key}" in handoff
+    assert (
+        "**Next**\nFree text." in handoff
+        and f"blocked by {blocker}" in handoff
+        and f"issue edit {key}" in handoff
+    )

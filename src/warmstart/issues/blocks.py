@@ -16,7 +16,7 @@ from warmstart.issues.words import bare, meaning, word_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
 
 KEYS = ("background", "direction", "entry_points", "commitment", "done_when")
 # Below Markdown's six heading levels.
@@ -242,12 +242,16 @@ def _place(key: str, blocks: dict[str, Block], lines: list[str]) -> tuple[int, i
 
 def _nested(text: str, level: int) -> str:
     """The text with its headings moved below `level`, or they would end the block that holds them."""
-    found = outline.headings(text)
-    shift = level + 1 - min((each.level for each in found), default=BOLD)
+    shift = level + 1 - min((each.level for each in outline.headings(text)), default=BOLD)
     if shift <= 0 or level >= BOLD:
         return text
+    return with_headings(text, lambda each: f"{'#' * min(each.level + shift, 6)} {each.title}")
+
+
+def with_headings(text: str, rewrite: Callable[[outline.Heading], str]) -> str:
+    """The text with a new line in the place of each heading."""
     parts, position = [], 0
-    for each in found:
-        parts += [text[position : each.start], f"{'#' * min(each.level + shift, 6)} {each.title}\n"]
+    for each in outline.headings(text):
+        parts += [text[position : each.start], f"{rewrite(each)}\n"]
         position = each.body
     return ("".join(parts) + text[position:]).rstrip()

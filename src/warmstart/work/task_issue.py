@@ -6,7 +6,7 @@ from warmstart.base.errors import UserError
 from warmstart.base.messages import language, say
 from warmstart.base.secrets import redact
 from warmstart.base.text import lines_of, one_line, shell_word
-from warmstart.issues.blocks import find_blocks, heading, is_blank
+from warmstart.issues.blocks import find_blocks, heading, is_blank, with_headings
 from warmstart.issues.change import Change
 from warmstart.issues.query import Links, age_note
 from warmstart.issues.repair import block_names, repair_command
@@ -43,7 +43,7 @@ def seed(repo: Repo, typed_id: str) -> Seed:
     title, body = redact(issue.title)[0], redact(issue.body)[0]
     made = Seed(issue)
     made.name = one_line(title, MAX_NAME).rstrip("…") or issue.id
-    made.background, made.next = (_cut(part, issue.id) for part in _parts(body))
+    made.background, made.next = (_cut(_flat(part), issue.id) for part in _parts(body))
     made.background = "\n\n".join(filter(None, [f"{issue.id}: {one_line(title)}", made.background]))
     made.notes = [age_note(age)] if age is not None else []
     if issue.state == "closed":
@@ -64,13 +64,18 @@ def seed(repo: Repo, typed_id: str) -> Seed:
 def _parts(body: str) -> tuple[str, str]:
     """The handoff's Background and Next. Whatever is in no block is background."""
     blocks, lines = find_blocks(body), lines_of(body)
-    for block in reversed(blocks.values()):
-        lines[block.start : block.end] = [f"{block.text}\n\n"] if block.key == "background" else []
     texts = {key: block.text for key, block in blocks.items() if not is_blank(block.text)}
+    for key, block in reversed(blocks.items()):
+        lines[block.start : block.end] = [f"{block.text}\n\n"] if key == "background" and key in texts else []
     labelled = {key: f"**{heading(key, language())}**\n\n{text}" for key, text in texts.items()}
     background = ["".join(lines).strip(), labelled.get("commitment")]
     steps = [texts.get("direction"), labelled.get("entry_points"), labelled.get("done_when")]
     return "\n\n".join(filter(None, background)), "\n\n".join(filter(None, steps))
+
+
+def _flat(text: str) -> str:
+    """Headings become bold lines, since a handoff's headings are its sections."""
+    return with_headings(text, lambda each: f"**{each.title.strip('*')}**")
 
 
 def _cut(text: str, key: str) -> str:

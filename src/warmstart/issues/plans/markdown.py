@@ -14,7 +14,7 @@ from warmstart.issues.words import bare
 _BULLET = r"(?:[-*+•]\s++(?:\[[ xX]\]\s++)?|\d{1,3}[.)]\s++)"
 _LABEL = r"[*_]{0,2}+([^\W\d][\w ]{0,24}+(?:\([^()\n]{1,20}\))?)[*_]{0,2}+ ?[:：](?!//)(?:\*\*|__)?"
 _NEXT_LABEL = rf"(?:[|;,/·—–、。]|(?<=\s)-|(?<=\.)\s)\s*+{_LABEL}"
-_NUMBERING = r"(?i)^(?:\d{1,3}[.)](?!\d)|[①-⑳]|(?:item|task|항목|작업) ?\d{1,3} ?[.:：)])"
+_NUMBERING = r"(?i)^(?:\d{1,3}[.)](?!\d)|[①-⑳]|\d{1,3}순위|(?:item|task|항목|작업) ?\d{1,3} ?[.:：)])"
 _INLINE_FIELDS = ("direction", "background", "effort", "commitment", "priority")
 _INDEX_COLUMNS = ("", "no", "번호", "순서", "番号")
 # Below the six heading levels, a deeper indent is a deeper level.
