@@ -153,7 +153,7 @@ def test_attaching_a_retired_file_is_stopped_once(agent):
 
 def test_reading_an_undecided_document_says_so_once(agent, shop):
     path = shop.doc("docs/decisions/ADR-0003-x.md", "ADR-0003", "Use queues", "proposed", LIVE_BODY)
-    assert "not decided" in agent.shell(f"cat {path}").context
+    assert "NOT DECIDED" in agent.shell(f"cat {path}").context
     assert agent.read(path).silent
 
 

@@ -17,8 +17,16 @@ _NAMED_MONTH = (
 def iso_date(text: str) -> str | None:
     """`YYYY-MM-DD` for the date that `text` starts with; None if it is no date, or could be two."""
     text = fold(text.strip())
-    if len(text) == 10 and text[4] == text[7] == "-" and text.replace("-", "", 2).isdecimal():
-        return _valid(int(text[:4]), int(text[5:7]), int(text[8:]))
+    digits = text[:10].replace("-", "")
+    if (
+        text[4:5] == text[7:8] == "-"
+        and len(digits) == 8
+        and digits.isdecimal()
+        and not text[10:11].isdigit()
+    ):
+        return _valid(int(digits[:4]), int(digits[4:6]), int(digits[6:]))
+    if sum(map(str.isdecimal, text[:40])) < 5:
+        return None
     if found := re.match(_YEAR_FIRST, text):
         return _valid(*(int(part) for part in found.groups() if part))
     if found := re.match(_YEAR_LAST, text):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Value = str | list[str]
 
 _INDICATORS = "-?:,[]{}#&*!|>'\"%@`"
+_LIST_MARKS = frozenset("[]{}()#\"'，、")  # without these, a list is just split on its commas
 
 
 class FrontMatter:
@@ -82,6 +83,8 @@ def _read_fields(matter: FrontMatter, lines: list[str], number: int, last: int) 
         key, rest = _split_key(content, number)
         for ahead in range(number, last):
             following = lines[ahead]
+            if not margin and following[0].isalpha():
+                break  # the next key
             if not (stripped := following.strip()) or following[0] == "#":
                 continue
             if len(following) - len(following.lstrip()) <= margin and stripped[0] not in "-]}":
@@ -89,8 +92,9 @@ def _read_fields(matter: FrontMatter, lines: list[str], number: int, last: int) 
             number = ahead + 1
         if number == start + 1 and rest and rest[0] not in _INDICATORS and "#" not in rest:
             value: Value = "" if rest in ("null", "~") else rest
-        elif number == start + 1 and rest == "[]":
-            value = []
+        elif number == start + 1 and rest[:1] + rest[-1:] == "[]" and _LIST_MARKS.isdisjoint(rest[1:-1]):
+            items = map(str.strip, rest[1:-1].split(","))
+            value = ["" if item in ("null", "~") else item for item in items if item]
         else:
             from warmstart.base.yaml_values import read_value
 
@@ -102,6 +106,8 @@ def _read_fields(matter: FrontMatter, lines: list[str], number: int, last: int) 
 
 def _split_key(line: str, number: int) -> tuple[str, str]:
     key, colon, rest = line.partition(":")
+    if colon and key.isascii() and key.isidentifier():
+        return key.lower(), rest.strip()
     if "：" in key:
         key, colon, rest = line.partition("：")
     if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
@@ -164,7 +170,7 @@ def _margin(line: str) -> str:
 def _write(value: Value) -> str:
     if isinstance(value, str):
         return _scalar(value)
-    return "[" + ", ".join(_scalar(item, ",[]{}?:") for item in value) + "]"
+    return "[" + ", ".join(_scalar(item, ",，、[]{}()?:") for item in value) + "]"
 
 
 def _scalar(text: str, special: str = "") -> str:

@@ -7,26 +7,26 @@ import re
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 
-# Each shape has a cheap marker, so ordinary text compiles no pattern at all.
+# Each shape has cheap markers, so ordinary text compiles no pattern at all.
 _SHAPES = (
     ("private key", r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
                     r"(?:(?s:.){0,8000}?-----END [A-Z ]{0,50}-----|[\w\s+/=]*+)"),
-    ("gh", r"\bgh[pousr]_[A-Za-z0-9]{30,}"),
+    ("ghp_|gho_|ghu_|ghs_|ghr_", r"\bgh[pousr]_[A-Za-z0-9]{30,}"),
     ("github_pat_", r"\bgithub_pat_\w{30,}"),
     ("glpat-", r"\bglpat-[\w-]{20,}"),
-    ("lin_", r"\blin_(?:api|oauth)_[A-Za-z0-9]{30,}"),
+    ("lin_api_|lin_oauth_", r"\blin_(?:api|oauth)_[A-Za-z0-9]{30,}"),
     ("atatt", r"\bATATT[\w=-]{30,}"),
     ("sk-", r"(?<![\w-])sk-(?=[\w-]{0,200}[A-Za-z0-9]{16})(?=[\w-]{0,200}[0-9A-Z])[\w-]{24,}"),
-    ("k_", r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
+    ("k_live_|k_test_", r"\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,}"),
     ("xox", r"\bxox[abeprs]-[A-Za-z0-9-]{16,}"),
     ("hooks.slack.com", r"hooks\.slack\.com/services/T\w+/B\w+/\w{16,}"),
-    ("ia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])"),
+    ("akia|asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])"),
     ("aiza", r"\bAIza[\w-]{35}"),
     ("npm_", r"\bnpm_[A-Za-z0-9]{36}"),
     ("pypi-", r"\bpypi-AgE[\w-]{40,}"),
     ("hf_", r"\bhf_[A-Za-z0-9]{30,}"),
     ("eyj", r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
-    ("@", r"(?<=://)[^\s:/@]{1,100}+:(?![$<{*])(?=[^\s@/]{0,100}\d)[^\s@/]{8,100}+(?=@)"),
+    ("://", r"(?<=://)[^\s:/@]{1,100}+:(?![$<{*])(?=[^\s@/]{0,100}\d)[^\s@/]{8,100}+(?=@)"),
 )  # fmt: skip
 _LABELS = (
     "password",
@@ -50,8 +50,13 @@ _LABELLED = (
 
 def _patterns(text: str) -> list[str]:
     lower = text.lower()
-    shapes = [pattern for marker, pattern in _SHAPES if marker in lower]
-    return shapes + [_LABELLED.format(label=label) for label in _LABELS if label in lower]
+    shapes = [pattern for markers, pattern in _SHAPES if any(each in lower for each in markers.split("|"))]
+    return shapes + [_LABELLED.format(label=label) for label in _LABELS if _is_assigned(label, lower)]
+
+
+def _is_assigned(label: str, text: str) -> bool:
+    followers = [part[:20] for part in text.split(label)[1:]]
+    return any(":" in each or "=" in each or label == "bearer" for each in followers)
 
 
 def secret_line(text: str) -> int | None:

@@ -44,7 +44,9 @@ def printable(text: str) -> str:
 
 def one_line(text: str, limit: int | None = None) -> str:
     """Text that cannot add a line to our output, cut to `limit` characters."""
-    line = " ".join(printable(" ".join(text.split())).split())
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = " ".join(printable(line).split())
     if limit is None or len(line) <= limit:
         return line
     line = nfc(line)  # or a cut could fall inside a syllable

@@ -26,7 +26,7 @@ def read_value(first: str, more: list[str], line: int) -> str | list[str]:
         text = _unfold([head, *(split_comment(part)[0] for part in parts)])
         if "]" not in text:
             raise Unreadable(say("base.front_matter_bracket"), line=line)
-        inner = re.sub(_QUOTED, "", text[1:-1])
+        inner = re.sub(_QUOTED, "", text[1:-1]) if _has_quotes(text) else text[1:-1]
         if text.endswith("]") and inner.find("[") <= inner.find("]") and ("[" in inner or "]" not in inner):
             return [_scalar(item) for item in split_items(text[1:-1]) if item.strip()]
         return text  # `[WIP] A title`, or a Markdown link
@@ -35,6 +35,8 @@ def read_value(first: str, more: list[str], line: int) -> str | list[str]:
 
 def split_comment(text: str) -> tuple[str, str]:
     """A comment is ` # words`. `#12` is a reference, and `(a # b)` is prose."""
+    if "#" not in text:
+        return text, ""
     quoted = re.match(rf"\s*(?:{_QUOTED})", text)
     depth = 0
     for found in re.compile(rf"(?<=[\[,])\s?(?:{_QUOTED})|[()]|(?<=\s)#(?!\d)").finditer(
@@ -49,6 +51,8 @@ def split_comment(text: str) -> tuple[str, str]:
 
 def split_items(text: str) -> list[str]:
     """Split on the commas that are outside quotes and brackets, so `src/*.{ts,js}` stays whole."""
+    if not any(mark in text for mark in "\"'({[，、"):
+        return text.split(",")
     items, start, depth = [], 0, 0
     for found in re.finditer(rf"(?<![^\s,])(?:{_QUOTED})|[,，、(){{}}\[\]]", text):
         mark = found.group()
@@ -67,12 +71,19 @@ def _unfold(lines: list[str]) -> str:
     return "".join(line[:-1] if quoted and joins else line + " " for line, joins in pairs).strip()
 
 
+def _has_quotes(text: str) -> bool:
+    """Most values have none, and compiling a pattern costs a hook more than all the reading."""
+    return '"' in text or "'" in text
+
+
 def _scalar(text: str) -> str:
     text = split_comment(text.strip())[0]
-    if not re.fullmatch(_QUOTED, text):
+    if not (_has_quotes(text[:1]) and re.fullmatch(_QUOTED, text)):
         return "" if text in ("null", "~") else text
     if text[0] == "'":
         return text[1:-1].replace("''", "'")
+    if "\\" not in text:
+        return text[1:-1]
     return re.sub(
         r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", _unescape, text[1:-1]
     )

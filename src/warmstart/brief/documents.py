@@ -17,7 +17,7 @@ _KEPT = 100  # lines a section; more than any sensible budget shows
 
 def lines_by_section(catalog: Catalog) -> dict[str, tuple[list[str], int]]:
     """The first lines of each section, newest first, and how many there are in all."""
-    return catalog.view("brief", lambda: _build(catalog))
+    return catalog.metadata_view("brief", lambda: _build(catalog))
 
 
 def _build(catalog: Catalog) -> dict[str, tuple[list[str], int]]:

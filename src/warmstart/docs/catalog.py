@@ -7,7 +7,7 @@ import os
 from warmstart.base import cache
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
-from warmstart.base.text import fold, nearest, nfc
+from warmstart.base.text import checksum, fold, nearest, nfc
 from warmstart.docs.model import Doc, label
 from warmstart.docs.places import Places
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # What an adopted record's own format cannot hold: `{"PATH": {"watch": [...], "governs": [...]}}`.
 EXTRAS = ".warmstart/adopted.json"
+_OF_LAYOUT = ("links", "field_lines")
+_FEW = 20  # changed files that are quicker to read than all the records are to load
 
 
 class Catalog:
@@ -34,8 +36,11 @@ class Catalog:
         self.listing: Listing = {}
         for place in self.places.all:
             self.listing.update(repo.scan(place.folder, place.listed))
-        extras = {EXTRAS: os.stat(repo.absolute(EXTRAS))} if repo.exists(EXTRAS) else {}
-        self.stamp = cache.stamp({**self.listing, **extras} if extras else self.listing)
+        self._extras = {EXTRAS: os.stat(repo.absolute(EXTRAS))} if repo.exists(EXTRAS) else {}
+        self.stamp = cache.stamp({**self.listing, **self._extras} if self._extras else self.listing)
+        self._rows: dict[str, dict[str, Any] | None] = {}
+        self._has_all_rows = False
+        self._metadata_key: str | None = None
         self._by_path: dict[str, Doc] | None = None
         self._by_key: dict[str, list[Doc]] | None = None
         self._replacements: dict[str, list[Doc]] | None = None
@@ -43,6 +48,19 @@ class Catalog:
     def view(self, name: str, build: Callable[[], T]) -> T:
         """A JSON value derived from the documents alone, rebuilt only when one of them changes."""
         return cache.view(self.repo, name, self.stamp, build)
+
+    def metadata_view(self, name: str, build: Callable[[], T]) -> T:
+        """A view that uses no body, link or line number, and so outlives the usual edit of a document."""
+        self._metadata_key = self._metadata_key or self.view("doc-metadata", self._sum_metadata)
+        return cache.view(self.repo, name, self._metadata_key if self.stamp else None, build)
+
+    def _sum_metadata(self) -> str:
+        def digest(path: str) -> str:
+            row = (self._row(path) if len(self._rows) < _FEW else self._all_rows().get(path)) or {}
+            return checksum(repr([item for item in sorted(row.items()) if item[0] not in _OF_LAYOUT]))
+
+        digests = cache.records(self.repo, "doc-digests", self.listing, digest)
+        return checksum("".join([*digests, *digests.values()])) + str(cache.stamp(self._extras))
 
     def narrowed(self, docs: list[Doc]) -> Catalog:
         """A catalog that knows only `docs`, for judging one file without loading every record."""
@@ -54,8 +72,7 @@ class Catalog:
     @property
     def by_path(self) -> dict[str, Doc]:
         if self._by_path is None:
-            rows = cache.records(self.repo, "docs", self.listing, self._row)
-            self._by_path = {path: Doc(**row) for path, row in rows.items() if row}
+            self._by_path = {path: Doc(**row) for path, row in self._all_rows().items() if row}
             if self.repo.exists(EXTRAS):
                 from warmstart.docs import extras
 
@@ -67,12 +84,19 @@ class Catalog:
         """In path order. Unreadable files are here too, each with its `problem`."""
         return list(self.by_path.values())
 
-    def _row(self, path: str) -> dict[str, Any] | None:
-        from warmstart.docs.reader import read_file
+    def _all_rows(self) -> dict[str, dict[str, Any] | None]:
+        if not self._has_all_rows:
+            self._rows, self._has_all_rows = cache.records(self.repo, "docs", self.listing, self._row), True
+        return self._rows
 
-        place = self.places.of(path)
-        doc = read_file(self.repo, place, path) if place else None
-        return doc.fields() if doc else None
+    def _row(self, path: str) -> dict[str, Any] | None:
+        if path not in self._rows:
+            from warmstart.docs.reader import read_file
+
+            place = self.places.of(path)
+            doc = read_file(self.repo, place, path) if place else None
+            self._rows[path] = doc.fields() if doc else None
+        return self._rows[path]
 
     def with_id(self, identifier: str) -> list[Doc]:
         """`adr 9` and `ADR-0009` are one id. More than one result means a duplicate."""

@@ -30,7 +30,9 @@ class Watch:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._owners: dict[str, list[list[Any]]] = catalog.view("doc-watch", lambda: _watched(catalog))
+        self._owners: dict[str, list[list[Any]]] = catalog.metadata_view(
+            "doc-watch", lambda: _watched(catalog)
+        )
         if self._owners:
             from warmstart.docs.terms import Terms
 
@@ -194,7 +196,7 @@ def _governed(catalog: Catalog) -> dict[str, list[dict[str, Any]]]:
                     rows.setdefault(_plain_start(pattern), []).append({**row, **details})
         return rows
 
-    return catalog.view("doc-governs", build)
+    return catalog.metadata_view("doc-governs", build)
 
 
 def _open_matters(catalog: Catalog, doc: Doc) -> list[list[str]]:

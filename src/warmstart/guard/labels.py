@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def labels(source: Catalog | Repo, paths: Iterable[str]) -> dict[str, tuple[str, str]]:
     """Each path's label, and the decision now in force if there is one."""
     catalog = source if isinstance(source, Catalog) else Catalog(source)
-    known = catalog.view(
+    known = catalog.metadata_view(
         "labels", lambda: {doc.path: _pair(catalog, doc) for doc in catalog.docs if doc.is_retired}
     )
     # On a file system that ignores case, a path may be spelled otherwise than in the listing.

@@ -16,8 +16,9 @@ class Printed:
 
     def __init__(self, text: str) -> None:
         self.text = re.sub(_COLOUR, "", text) if "\x1b" in text else text
-        self.lines = self.text.split("\n")
-        self.words = [line.split() for line in blanked(self.text.encode(errors="replace")).split(b"\n")]
+        whole = self.text.removesuffix("\n")
+        self.lines = whole.split("\n")
+        self.words = [line.split() for line in blanked(whole.encode(errors="replace")).split(b"\n")]
         self.origins: dict[int, str] = {}  # a retired document's path, or LIVE
 
     def keys(self, number: int) -> list[int]:

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from warmstart.base.messages import say
-from warmstart.base.text import one_line, shell_word
-from warmstart.docs.model import headline
+from warmstart.base.text import shell_word
 from warmstart.docs.reader import read_file
-from warmstart.docs.withholding import RETIRED_READ
-from warmstart.guard.labels import exempt, labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,9 +28,15 @@ def refuse_retired(turn: Turn, names: Iterable[str]) -> None:
 
 def retired_among(turn: Turn, names: Iterable[str]) -> tuple[list[str], str]:
     """A line for each retired document, and the rule's level."""
+    retired = [(repo, doc) for repo, doc in _documents(turn, names) if doc.is_retired]
+    if not retired:
+        return [], "off"
+    from warmstart.docs.withholding import RETIRED_READ
+    from warmstart.guard.labels import exempt, labels
+
     lines: list[str] = []
-    for repo, doc in _documents(turn, names):
-        if doc.is_retired and len(lines) < MAX_LABELS and not exempt(repo, doc.path):
+    for repo, doc in retired:
+        if len(lines) < MAX_LABELS and not exempt(repo, doc.path):
             label, in_force = labels(turn.catalog if repo is turn.repo else repo, [doc.path])[doc.path]
             history = say("guard.history", id=shell_word(doc.path if doc.adopted else doc.id))
             lines.append(" ".join(filter(None, (say("guard.retired", label=label), in_force, history))))
@@ -41,13 +44,12 @@ def retired_among(turn: Turn, names: Iterable[str]) -> tuple[list[str], str]:
 
 
 def remark_on_status(turn: Turn, names: Iterable[str]) -> None:
-    for _, doc in _documents(turn, names):
-        if doc.is_undecided:
-            turn.tell_once(say("guard.not_decided", line=headline(doc), status=doc.status))
-        elif doc.note and not doc.is_retired:
-            later = ", ".join(doc.superseded_by)
-            see = " " + say("guard.see_also", names=one_line(later, 200)) if later else ""
-            turn.tell_once(say(f"guard.{doc.note}", line=headline(doc)) + see)
+    for repo, doc in _documents(turn, names):
+        if repo is turn.repo and not doc.is_retired and (doc.status != "current" or doc.note):
+            from warmstart.docs.standing import caveat
+
+            if remark := caveat(turn.catalog, doc):
+                turn.tell_once(f"warmstart: {remark}")
 
 
 def _documents(turn: Turn, names: Iterable[str]) -> Iterator[tuple[Repo, Doc]]:

@@ -27,7 +27,7 @@ def after_shell(turn: Turn) -> tuple[list[str], list[str]]:
     named = _named_files(turn)
     listing = {**turn.catalog.listing, **turn.repo.scan(turn.repo.config.handoffs), **named}
     listing.update(_stat(turn, [turn.repo.config.index]))
-    changed = {path for path, status in listing.items() if files.changed_at(status) >= started}
+    changed = {path for path, at in listing.items() if at.st_ctime_ns >= started or at.st_mtime_ns >= started}
     commits = _own_commits(moves)
     committed = {base: set(_between(turn, base, tip)) for base, tip in commits}
     others = _stat(turn, [path for paths in committed.values() for path in paths if path not in listing])

@@ -60,7 +60,7 @@ def _statuses(catalog: Catalog) -> dict[str, str]:
         docs = catalog.by_path
         return {path: (docs[path].status or "") if path in docs else "" for path in catalog.listing}
 
-    return catalog.view("statuses", build)
+    return catalog.metadata_view("statuses", build)
 
 
 def tell_news(turn: Turn) -> None:
