@@ -24,7 +24,7 @@ def config(project):
 
 def test_init_says_what_it_changed_and_makes_no_empty_folder(bare):
     printed = bare.run("init", "--host", "claude").stdout
-    for path in (".warmstart/config.toml", "AGENTS.md", "CLAUDE.md", "SESSION_STATE.md", SETTINGS, LOCAL):
+    for path in (".warmstart/config.toml", "CLAUDE.md", "SESSION_STATE.md", SETTINGS, LOCAL):
         assert path in printed and (bare.root / path).exists()
     assert "warmstart task start" in printed and "not on PATH" not in printed
     assert not [
@@ -106,14 +106,23 @@ def test_a_symlink_between_instruction_files_survives(bare, link, target):
 @pytest.mark.parametrize(
     ("files", "hosts", "holding", "importing"),
     [
-        ({}, "claude", {"AGENTS.md"}, {"CLAUDE.md"}),
+        ({}, "claude", {"CLAUDE.md"}, set()),
+        ({}, "claude,codex,copilot", {"AGENTS.md"}, set()),
+        ({"AGENTS.md": "A\n"}, "claude", {"AGENTS.md"}, set()),
+        ({"AGENTS.md": "A\n", "CLAUDE.local.md": "L\n"}, "claude", {"AGENTS.md", "CLAUDE.md"}, set()),
+        ({"AGENTS.md": "A\n", ".claude/CLAUDE.md": "@../AGENTS.md\n"}, "claude", {"AGENTS.md"}, set()),
         ({}, "codex", {"AGENTS.md"}, set()),
         ({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "A\n"}, "claude,codex", {"AGENTS.md"}, {"CLAUDE.md"}),
         ({"CLAUDE.md": "C\n"}, "claude,opencode", {"CLAUDE.md"}, set()),
-        ({"CLAUDE.md": "C\n"}, "claude,codex", {"AGENTS.md"}, {"CLAUDE.md"}),
+        ({"CLAUDE.md": "C\n"}, "claude,codex", {"AGENTS.md", "CLAUDE.md"}, set()),
         ({"CLAUDE.md": "C\n", "AGENTS.md": "A\n"}, "claude,codex", {"AGENTS.md", "CLAUDE.md"}, set()),
         ({"CLAUDE.md": "C\n", "AGENTS.md": "A\n"}, "claude,copilot", {"AGENTS.md"}, {"CLAUDE.md"}),
-        ({"CLAUDE.md": "Not `@AGENTS.md`\n"}, "claude,gemini", {"AGENTS.md"}, {"CLAUDE.md", "GEMINI.md"}),
+        (
+            {"CLAUDE.md": "Not `@AGENTS.md`\n"},
+            "claude,gemini,copilot",
+            {"AGENTS.md"},
+            {"CLAUDE.md", "GEMINI.md"},
+        ),
         ({".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}}'}, "gemini", {"AGENTS.md"}, set()),
     ],
 )
@@ -142,7 +151,7 @@ def test_the_router_and_the_skill_descriptions_are_within_budget(bare, language)
     bare.run("init", "--host", "claude", "--vendor", "--language", language)
     skills = [path.read_text("utf-8") for path in bare.root.glob(".claude/skills/*/SKILL.md")]
     assert len(skills) == 5
-    assert len(bare.read("AGENTS.md")) + sum(len(text.split("---")[1]) for text in skills) <= 1200
+    assert len(bare.read("CLAUDE.md")) + sum(len(text.split("---")[1]) for text in skills) <= 1200
 
 
 def test_shallow_clones_detached_heads_and_subfolders_work(bare):
@@ -178,7 +187,7 @@ def test_a_folder_that_is_no_repository_gets_a_clear_message(bare, tmp_path):
 )
 def test_the_language_is_the_teams(bare, readme, locale, language):
     bare.write("README.md", readme)
-    bare.run("init", env={"LANG": locale})
+    bare.run("init", "--host", "codex", env={"LANG": locale})
     assert config(bare)["language"] == language
     assert ("프로젝트 기억" in bare.read("AGENTS.md")) == (language == "ko")
 

@@ -36,7 +36,7 @@ def test_an_installed_copy_sets_up_and_guards_a_repository(bare, tmp_path, route
     venv.create(home, symlinks=sys.platform != "win32")
     places = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     pip("--python", shutil.which("python", path=places["scripts"]), "install", "--no-deps", wanted)
-    # Borrow this environment's libraries. Its link to the checkout is a .pth file, which this does not follow.
+    # Borrow this environment's libraries. Its own .pth link to the checkout is not followed.
     Path(places["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
     program = shutil.which("warmstart", path=places["scripts"])
     bare.env["PATH"] = bare.env["PATH"].replace(sysconfig.get_path("scripts"), places["scripts"])

@@ -98,7 +98,9 @@ def test_init_updates_the_copy_and_no_vendor_removes_it(bare):
     assert bare.read(".claude/settings.json").count('"command":') == installed.count('"command":')
     bare.write(".warmstart/vendor/warmstart/gone.py", "")
     bare.write(".warmstart/vendor/warmstart/__init__.py", "")
-    assert sorted(change["action"] for change in bare.json("init")["changes"]) == ["delete", "update"]
+    bare.run("init")
+    assert not (bare.root / ".warmstart/vendor/warmstart/gone.py").exists()
+    assert warmstart.__version__ in bare.read(".warmstart/vendor/warmstart/__init__.py")
     fire(bare, "SessionStart")
     bare.run("init", "--no-vendor")
     assert not (bare.root / ".warmstart/vendor").exists()

@@ -90,14 +90,21 @@ def test_whatever_people_wrote_stays(bare):
     kept |= {f".warmstart/{path}": "text" for path in private}
     for path, text in kept.items():
         bare.write(path, text)
-    bare.write("AGENTS.md", bare.read("AGENTS.md") + "Mine.\n")
+    bare.write("CLAUDE.md", bare.read("CLAUDE.md") + "Mine.\n")
     bare.write(LOCAL, json.dumps({**json.loads(bare.read(LOCAL)), "permissions": {"allow": ["Read"]}}))
     printed = bare.run("uninstall").stdout
     assert {path: bare.read(path) for path in kept} == kept
-    assert ".warmstart/state/unsent" in printed and ".warmstart/config.toml" in printed
-    assert bare.read("AGENTS.md") == "Mine.\n"
+    assert all(path in printed for path in (*edited, ".warmstart/state/unsent"))
+    assert bare.read("CLAUDE.md") == "Mine.\n"
     assert json.loads(bare.read(LOCAL)) == {"permissions": {"allow": ["Read"]}}
     assert ".warmstart/state" not in bare.git("status", "--short", "-uall")
+
+
+def test_a_hook_that_someone_rewrote_stays_and_is_named(bare):
+    bare.run("init", "--host", "claude")
+    bare.write(SETTINGS, bare.read(SETTINGS).replace("warmstart hook", "nice warmstart hook", 1))
+    assert SETTINGS in " ".join(bare.json("uninstall")["notes"])
+    assert list(json.loads(bare.read(SETTINGS))["hooks"]) == ["SessionStart"]
 
 
 def test_a_broken_config_does_not_keep_anyone_from_leaving(bare):

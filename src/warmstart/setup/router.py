@@ -17,7 +17,6 @@ from warmstart.setup.wiring.model import Wiring
 
 SHARED, CLAUDE = "AGENTS.md", "CLAUDE.md"
 FILES = (SHARED, CLAUDE, "GEMINI.md")
-_NESTED_CLAUDE = ".claude/CLAUDE.md"
 
 
 def router_blocks(plan: Plan, wirings: Sequence[Wiring], vendored: bool) -> list[Block]:
@@ -25,25 +24,33 @@ def router_blocks(plan: Plan, wirings: Sequence[Wiring], vendored: bool) -> list
     text = say("setup.router", index=config.index, handoffs=config.handoffs)
     if vendored:
         text += "\n" + say("setup.router_vendored", launcher=LAUNCHER)
-    reads = [_instructions(plan, wiring) for wiring in wirings]
-    # A new AGENTS.md would take the place of CLAUDE.md for a host that reads only the first.
-    only_claude = _theirs(plan, CLAUDE) and not _theirs(plan, SHARED)
-    home = CLAUDE if only_claude and all(CLAUDE in files for files in reads) else SHARED
+    home = _home(plan, wirings)
     blocks = {home: Block(home, text)}
-    for files in reads:
-        own = files[0]
-        if home in files or _loads(plan, own, home) or (own == CLAUDE and _loads(plan, _NESTED_CLAUDE, home)):
+    for wiring in wirings:
+        files, reads_all = _instructions(plan, wiring)
+        ahead = files[: files.index(home)] if home in files else files
+        if home in files and (reads_all or not any(map(plan.repo.exists, ahead))):
             continue
-        # Importing one hand-written file into another would change what the host is told.
-        apart = _theirs(plan, own) and _theirs(plan, home)
-        both_read = any(wiring.reads_all_instructions and own in wiring.instructions for wiring in wirings)
-        blocks[own] = Block(
-            own, text if apart and not both_read else f"@{'' if own == CLAUDE else './'}{home}"
-        )
+        if any(_loads(plan, file, home) for file in ahead):
+            continue
+        # An import brings the rest of that file too, and Claude Code does not follow it from a subfolder.
+        # So it is used only where a host reads both files, and would get two copies.
+        own = files[0]
+        both_read = any(each.reads_all_instructions and own in each.instructions for each in wirings)
+        blocks[own] = Block(own, f"@{'' if own == CLAUDE else './'}{home}" if both_read else text)
     return list(blocks.values())
 
 
-def _instructions(plan: Plan, wiring: Wiring) -> tuple[str, ...]:
+def _home(plan: Plan, wirings: Sequence[Wiring]) -> str:
+    """A file that exists is preferred: a new one could hide it from a host that reads only the first."""
+    reads = [_instructions(plan, wiring)[0] for wiring in wirings]
+    if plan.repo.exists(SHARED) or not all(CLAUDE in files for files in reads):
+        return SHARED
+    return CLAUDE if plan.repo.exists(CLAUDE) or any(files[0] == CLAUDE for files in reads) else SHARED
+
+
+def _instructions(plan: Plan, wiring: Wiring) -> tuple[tuple[str, ...], bool]:
+    """The files that the host looks for, and whether it reads them all."""
     if wiring.instructions_setting:
         file, *keys = wiring.instructions_setting
         try:
@@ -52,8 +59,8 @@ def _instructions(plan: Plan, wiring: Wiring) -> tuple[str, ...]:
             named = None  # it is refused by name when its hooks go in
         names = named if isinstance(named, list) else [named]
         if known := tuple(name for name in names if name in FILES):
-            return known
-    return wiring.instructions
+            return known, True
+    return wiring.instructions, wiring.reads_all_instructions
 
 
 def _theirs(plan: Plan, path: str) -> str:

@@ -14,6 +14,7 @@ from warmstart.setup.edits import originals as records
 from warmstart.setup.edits import seal
 from warmstart.setup.edits.arrange import arrange
 from warmstart.setup.edits.originals import Originals
+from warmstart.setup.edits.pieces import Entry, OwnFile, Piece
 from warmstart.setup.edits.plan import Plan
 from warmstart.setup.install import Outcome, apply, open_plan, read_config, root_of
 from warmstart.setup.layout import every_piece
@@ -43,9 +44,22 @@ def uninstall(start: str, dry_run: bool = False) -> Outcome:
         _clear_private(repo)
         for folder in originals.empty_folders:
             os.makedirs(repo.absolute(folder), exist_ok=True)
+    if edited := sorted({piece.file for piece in every_piece() if _is_left(plan, piece)}):
+        plan.notes.append(say("setup.edited_kept", paths=", ".join(edited)))
     if kept := _memory(plan):
         plan.notes.append(say("setup.memory_kept", paths=", ".join(kept)))
     return Outcome(plan.changes, plan.notes)
+
+
+def _is_left(plan: Plan, piece: Piece) -> bool:
+    """Whether something that began as ours stays, because it was edited."""
+    try:
+        text = plan.read(piece.file) or ""
+    except Unreadable:
+        return False
+    return bool(text) and (
+        isinstance(piece, OwnFile) or (isinstance(piece, Entry) and "warmstart hook" in text)
+    )
 
 
 def _plan_config(plan: Plan, originals: Originals) -> None:

@@ -64,8 +64,7 @@ WIRING = Wiring(
     markers=(".claude", "CLAUDE.md", "CLAUDE.local.md"),
     programs=("claude",),
     variables=("CLAUDECODE",),
-    # It reads AGENTS.md only while nobody has a CLAUDE.md or CLAUDE.local.md, which cannot be counted on.
-    instructions=("CLAUDE.md",),
+    instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
     skills=(".claude/skills",),
     off_switches=((SHARED, ("disableAllHooks",), True), (LOCAL, ("disableAllHooks",), True)),
 )

@@ -35,7 +35,7 @@ class Wiring:
     markers: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
-    # The instruction files that it reads. One that does not read AGENTS.md imports it with `@AGENTS.md`.
+    # The instruction files that it looks for, in order.
     instructions: tuple[str, ...] = ("AGENTS.md",)
     reads_all_instructions: bool = False  # else only the first that exists
     instructions_setting: tuple[str, ...] = ()  # a JSON file and the keys in it that replace `instructions`
