@@ -14,7 +14,8 @@ DRAFT = "docs/specs/refunds.md"
 DRAFT_LINE = "A refund is paid within five days."
 SOURCE = "src/checkout/cart.py"
 TASK, NEXT_STEP = "partial refunds", "Round each share before adding them up"
-START_TASK = f"warmstart task start '{TASK}' --background 'Customers ask' --next '{NEXT_STEP}'"
+BACKGROUND = "Customers want to return one item of an order"
+START_TASK = f"warmstart task start '{TASK}' --background '{BACKGROUND}' --next '{NEXT_STEP}'"
 # Nothing but the brief mentions this, so it counts briefs.
 FACT = "Invoices are numbered per country"
 

@@ -1,13 +1,15 @@
 """The same promises on all five clients. The feature table in docs/hosts.md comes from here."""
 
 import itertools
+import sys
+from pathlib import Path
 
 import pytest
 
 from tests.clients import shop
 from tests.clients.rig.kinds import CLIENTS
 from tests.clients.rig.sandbox import open_sandbox
-from tests.clients.rig.script import SUMMARY, Step
+from tests.clients.rig.script import Step
 
 pytestmark = pytest.mark.clients
 
@@ -26,6 +28,8 @@ class Scenario:
 
     def __init__(self, client):
         sandbox = client.sandbox
+        self.client = client.name
+        sandbox.write("reword.sh", f"sed -i 's/region code/postcode/' {shop.NEW}\n")
         build(sandbox)
         sandbox.run("sh", "-c", shop.START_TASK)
         archive = sandbox.read(shop.ARCHIVED)
@@ -35,6 +39,8 @@ class Scenario:
             "read": client.read(shop.OLD),
             "search": client.grep("delivery address", "docs"),
             "shell search": client.shell("git grep -h 'delivery address'"),
+            "failing search": client.shell("git grep -h 'delivery address'; false"),
+            "script": client.shell("sh reword.sh"),
             "bad document": client.write("docs/specs/gift-cards.md", shop.BAD_DOCUMENT),
             "governed file": client.write("src/checkout/tax.py", "RATE = 10\n"),
             "revival": client.write("src/profile.py", "def save_address(user):\n    return user\n"),
@@ -83,6 +89,15 @@ def test_a_search_keeps_the_live_lines_and_loses_the_retired_ones(scenario, name
     assert shop.NEW_LINE in scenario.after(name)
 
 
+def test_a_failing_command_is_closed_wherever_its_output_can_be_replaced(scenario):
+    assert shop.OLD_LABEL in scenario.after("failing search")
+    assert (shop.SECRET in scenario.after("failing search")) == (scenario.client == "claude")
+
+
+def test_a_frozen_file_that_a_script_changed_is_reported(scenario):
+    assert f"{shop.NEW}: error" in scenario.after("script")
+
+
 def test_a_lint_finding_arrives_once(scenario):
     findings = [line for line in scenario.after("bad document").splitlines() if "curent" in line]
     assert sum("current" in line for line in findings) == 1
@@ -99,6 +114,34 @@ def test_a_revival_draws_a_warning(scenario):
 def test_a_thin_issue_is_created_and_draws_advice(scenario):
     assert "shop/issues/7" in scenario.after("thin issue")
     assert "Done when" in scenario.after("thin issue")
+
+
+def test_an_mcp_tool_draws_issue_advice_and_loses_retired_text(client):
+    build(client.sandbox)
+    client.add_server("tracker", [sys.executable, str(Path(__file__).with_name("stand_in_server.py"))])
+    thin = {"owner": "shop", "repo": "web", "title": "Redesign the refund flow", "body": "Later."}
+    create = client.mcp("tracker", "create_issue", thin)
+    fetch = client.mcp("tracker", "fetch", {"path": client.absolute(shop.OLD)})
+
+    seen = client.run(create, fetch)
+
+    assert "Created issue 7" in seen.after(create)
+    assert "Done when" in seen.after(create)
+    assert shop.OLD_LABEL in seen.after(fetch)
+    assert shop.SECRET not in seen.everything
+
+
+def test_a_session_started_in_a_subfolder_is_briefed_once_and_guarded(client):
+    if client.name == "gemini":
+        pytest.skip("Gemini CLI loads hooks only from the folder that it is started in")
+    build(client.sandbox)
+    read = client.shell(f"cat ../../{shop.OLD}")
+
+    seen = client.run(read, cwd="src/checkout")
+
+    assert seen.first.count(shop.FACT) == 1
+    assert shop.OLD_LABEL in seen.after(read)
+    assert shop.SECRET not in seen.everything
 
 
 def test_a_subagent_is_briefed_and_guarded(client):
@@ -120,17 +163,15 @@ def test_the_brief_comes_back_once_after_compaction(client):
     if client.name == "gemini":  # it compresses earlier turns only, and only if that saves room
         client.run(Step(text=" ".join(map(str, range(5000)))))
         flags = ["--resume", "latest"]
-    fill = client.shell(shop.START_TASK)
+    # The first brief cannot know this task, and the command prints nothing of it.
+    fill = client.shell(f"{shop.START_TASK} > /dev/null")
     fill.tokens = client.full_context
 
     seen = client.run(fill, *(client.shell(f"echo {n}") for n in range(4)), flags=flags)
 
     assert seen.thread("summary")
-    assert SUMMARY in seen.last or client.name == "opencode"
-    briefs = [request.text.count(shop.FACT) for request in seen.thread("main")]
-    assert briefs[-1] >= 1
-    assert briefs[-1] == briefs[-2]
-    assert shop.NEXT_STEP in seen.last
+    assert seen.last.count(shop.BACKGROUND) == 1
+    assert shop.FACT in seen.last
 
 
 def test_an_attended_session_is_reminded_of_its_handoff(client):

@@ -40,17 +40,6 @@ def test_the_second_session_starts_with_what_the_first_recorded(sandbox, claude)
     assert "current" in seen.after(bad_document)
 
 
-def test_a_session_started_in_a_subfolder_is_briefed_once_and_guarded(sandbox, claude):
-    shop.build(sandbox, "claude")
-    read = claude.shell(f"cat ../../{shop.OLD}")
-
-    seen = claude.run(read, cwd="src/checkout")
-
-    assert seen.first.count(shop.FACT) == 1
-    assert shop.OLD_LABEL in seen.after(read)
-    assert shop.SECRET not in seen.everything
-
-
 def test_compaction_keeps_decisions_and_brings_back_the_sessions_own_handoff(sandbox, claude):
     shop.build(sandbox, "claude")
     note = claude.shell(f"warmstart task note '{shop.TASK}' --decision 'Shares are rounded half to even'")

@@ -33,6 +33,7 @@ def test_the_brief_arrives_through_one_hook_only(cursor):
     assert cursor.send("SessionStart", start, host="claude") == {}
     (cursor.project.root / ".cursor/hooks.json").unlink()
     assert shop.FACT in cursor.send("SessionStart", start, host="claude")["additional_context"]
+    assert cursor.send("SessionStart", start, host="claude") == {}  # from the local settings as well
 
 
 @pytest.mark.parametrize("flags", [(), ("--vendor",)])

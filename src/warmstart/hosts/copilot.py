@@ -10,7 +10,7 @@ import json
 
 from warmstart.guard.event import replacing, writing
 from warmstart.hosts.claude import common_event
-from warmstart.hosts.shared import is_wired, printed, session_of, texts_of, transcript_line, within
+from warmstart.hosts.shared import is_repeat, is_wired, printed, texts_of, transcript_line, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,13 +58,8 @@ def read(payload: Mapping[str, Any]) -> Event | None:
 
 def read_borrowed(payload: Mapping[str, Any]) -> Event | None:
     """A call of Claude Code's hook. It acts only if Copilot's own is not installed, and then once."""
-    if is_wired(payload["cwd"], HOOK_FILE, "copilot") or (event := read(payload)) is None:
-        return None
-    # The shared and the local settings both call us with the same payload. A refusal can be repeated.
-    session = session_of(event) if event.kind != "before_tool" else None
-    if session and event.kind != "after_tool" and not session.once(f"{event.kind} {payload['timestamp']}"):
-        return None
-    return event
+    event = None if is_wired(payload["cwd"], HOOK_FILE, "copilot") else read(payload)
+    return None if event is None or is_repeat(event, payload["timestamp"]) else event
 
 
 def _snake_case(fields: Mapping[str, Any]) -> dict[str, Any]:

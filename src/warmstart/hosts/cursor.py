@@ -11,7 +11,7 @@ import os
 
 from warmstart.guard.event import Event, FileChange, replacing, writing
 from warmstart.hosts.claude import KINDS
-from warmstart.hosts.shared import is_wired, printed, texts_of
+from warmstart.hosts.shared import is_repeat, is_wired, printed, texts_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,8 +58,9 @@ def read(payload: Mapping[str, Any]) -> Event | None:
 
 
 def read_borrowed(payload: Mapping[str, Any]) -> Event | None:
-    """A call of Claude Code's hook, which acts only if Cursor's own is not installed."""
-    return None if is_wired(_project(payload), HOOK_FILE, "cursor") else read(payload)
+    """A call of Claude Code's hook, which stands in where Cursor's own is not installed."""
+    event = None if is_wired(_project(payload), HOOK_FILE, "cursor") else read(payload)
+    return None if event is None or is_repeat(event, payload.get("generation_id", "")) else event
 
 
 def _project(payload: Mapping[str, Any]) -> str:

@@ -88,6 +88,20 @@ def session_of(event: Event) -> Session | None:
     return Session(repo, event.session) if repo and event.session else None
 
 
+def is_repeat(event: Event, stamp: str) -> bool:
+    """Whether this is the event just answered, sent again for a second file of Claude Code's settings.
+
+    A call about a tool is never one: a guard must not be skipped, and says each thing once by itself.
+    """
+    if event.kind in ("before_tool", "after_tool") or not (session := session_of(event)):
+        return False
+    mark = [event.kind, event.source, event.agent, stamp]
+    if session.get("borrowed") == mark:
+        return True
+    session.put("borrowed", mark)
+    return False
+
+
 def is_wired(cwd: str, path: str, host: str) -> bool:
     """Whether a host's own hook file calls us, so that we need not answer it through Claude Code's too."""
     try:

@@ -71,6 +71,15 @@ class Claude(Client):
         arguments = {"pattern": pattern, "path": self.absolute(path), "output_mode": "content"}
         return Step("Grep", arguments | options)
 
+    def add_server(self, name, argv):
+        server = {"command": argv[0], "args": argv[1:], "alwaysLoad": True}
+        self.sandbox.write(".mcp.json", {"mcpServers": {name: server}})
+        allowed = {"permissions": {"allow": [f"mcp__{name}"]}}
+        self.sandbox.write(self.sandbox.home / ".claude/settings.json", allowed)
+
+    def mcp(self, server, tool, arguments):
+        return Step(f"mcp__{server}__{tool}", arguments)
+
     def subagent(self, prompt, *steps):
         arguments = {"description": "Look around", "prompt": prompt, "run_in_background": False}
         return Step("Agent", arguments, child_prompt=prompt, child=steps)

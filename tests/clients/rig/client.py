@@ -9,7 +9,8 @@ class Client:
     """One agent client in a sandbox.
 
     A subclass builds steps in its client's own tools, under shared names, so that one scenario runs on
-    all of them: `shell`, `read`, `write`, `edit`, `grep` and `subagent`. Paths are relative to the root.
+    all of them: `shell`, `read`, `write`, `edit`, `grep`, `mcp` and `subagent`.
+    Paths are relative to the root. `add_server` gives the client an MCP server.
     """
 
     name = ""

@@ -69,6 +69,14 @@ class Codex(Client):
         arguments = {"message": prompt}
         return Step("spawn_agent", arguments, namespace="multi_agent_v1", child_prompt=prompt, child=steps)
 
+    def add_server(self, name, argv):
+        server = {"command": argv[0], "args": argv[1:], "default_tools_approval_mode": "approve"}
+        config = {"mcp_servers": {name: server | {"required": True}}}
+        self.sandbox.write(".codex/config.toml", tomlkit.dumps(config))
+
+    def mcp(self, server, tool, arguments):
+        return Step(tool, arguments, namespace=f"mcp__{server}")
+
     def from_javascript(self, step):
         return Step("exec", f"text(await tools.{step.tool}({json.dumps(step.arguments)}))")
 
@@ -110,6 +118,14 @@ class Gemini(Client):
 
     def grep(self, pattern, path):
         return Step("grep_search", {"pattern": pattern, "dir_path": path})
+
+    def add_server(self, name, argv):
+        servers = {"mcpServers": {name: {"command": argv[0], "args": argv[1:]}}}
+        file = self.sandbox.home / ".gemini/settings.json"
+        self.sandbox.write(file, json.loads(self.sandbox.read(file)) | servers)
+
+    def mcp(self, server, tool, arguments):
+        return Step(f"mcp_{server}_{tool}", arguments)
 
     def subagent(self, prompt, *steps):
         ending = Step("complete_task", {"result": {"response": "Done."}})
@@ -155,6 +171,12 @@ class Copilot(Client):
     def grep(self, pattern, path):
         return Step("grep", {"pattern": pattern, "paths": self.absolute(path), "output_mode": "content"})
 
+    def add_server(self, name, argv):
+        self.sandbox.write(".mcp.json", {"mcpServers": {name: {"command": argv[0], "args": argv[1:]}}})
+
+    def mcp(self, server, tool, arguments):
+        return Step(f"{server}-{tool}", arguments)
+
     def subagent(self, prompt, *steps):
         kind = {"name": "look", "description": "Look around", "agent_type": "general-purpose", "mode": "sync"}
         return Step("task", {"prompt": prompt, **kind}, child_prompt=prompt, child=steps)
@@ -168,7 +190,7 @@ class OpenCode(Client):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{url}/v1", "apiKey": FAKE_KEY},
-            "models": {"model": {"limit": {"context": 200_000, "output": 8_000}}},
+            "models": {name: {"limit": {"context": 200_000, "output": 8_000}} for name in ("model", "gpt-5")},
         }
         config = {
             "model": "scripted/model",
@@ -205,3 +227,9 @@ class OpenCode(Client):
     def subagent(self, prompt, *steps):
         arguments = {"description": "Look around", "prompt": prompt, "subagent_type": "general"}
         return Step("task", arguments, child_prompt=prompt, child=steps)
+
+    def add_server(self, name, argv):
+        self.sandbox.write("opencode.json", {"mcp": {name: {"type": "local", "command": argv}}})
+
+    def mcp(self, server, tool, arguments):
+        return Step(f"{server}_{tool}", arguments)
