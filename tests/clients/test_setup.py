@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.clients import shop
+from tests.clients.rig.kinds import CLIENTS
 
 pytestmark = pytest.mark.clients
 
@@ -38,7 +39,22 @@ def test_a_bom_in_the_settings_and_a_linked_router_still_load_once(sandbox, clau
     assert "warmstart-handoff" in seen.first and "capable colleague" not in seen.first
 
 
-def test_in_a_subfolder_of_a_fresh_clone_the_router_stands_in_for_the_hooks(sandbox, claude):
-    shop.build(sandbox, "claude")
+def test_beside_hand_written_instructions_each_client_gets_its_own_and_the_router_once(client):
+    for name in ("AGENTS", "CLAUDE", "GEMINI"):
+        client.sandbox.write(f"{name}.md", f"Hand-written for {name}.\n")
+    shop.build(client.sandbox, *CLIENTS)
+    told = client.run().first
+    own = client.name.upper() if client.name in ("claude", "gemini") else "AGENTS"
+    assert told.count(ROUTER) == told.count(f"Hand-written for {own}") == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "hosts"),
+    [((), "claude"), (("AGENTS.md",), "claude"), (("AGENTS.md", "CLAUDE.md"), "claude,copilot")],
+)
+def test_in_a_subfolder_of_a_fresh_clone_the_router_stands_in_for_the_hooks(sandbox, claude, files, hosts):
+    for name in files:
+        sandbox.write(name, "# Rules\n")
+    shop.build(sandbox, hosts)
     (sandbox.repo / ".claude/settings.local.json").unlink()
     assert claude.run(cwd="src/checkout").first.count("run `warmstart brief`") == 1

@@ -15,6 +15,7 @@ from tests.setup.helpers import EVERY_HOST, LOCAL, SETTINGS, only_programs, posi
 THEIR_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}
 THEIRS = {"permissions": {"allow": ["Bash(make:*)"]}, "hooks": {"PreToolUse": [THEIR_HOOK]}}
 ADR = "# 1. Use queues\n\nDate: 2024-01-02\n\n## Status\n\nAccepted\n\n## Context\n\nText.\n"
+NESTED = ".claude/CLAUDE.md"
 ROUTER = "warmstart doc list"
 
 
@@ -116,12 +117,12 @@ def test_a_symlink_between_instruction_files_survives(bare, link, target):
         ({"CLAUDE.md": "C\n"}, "claude,opencode", {"CLAUDE.md"}, set()),
         ({"CLAUDE.md": "C\n"}, "claude,codex", {"AGENTS.md", "CLAUDE.md"}, set()),
         ({"CLAUDE.md": "C\n", "AGENTS.md": "A\n"}, "claude,codex", {"AGENTS.md", "CLAUDE.md"}, set()),
-        ({"CLAUDE.md": "C\n", "AGENTS.md": "A\n"}, "claude,copilot", {"AGENTS.md"}, {"CLAUDE.md"}),
+        ({"CLAUDE.md": "C\n", "AGENTS.md": "A\n"}, "claude,copilot", {"AGENTS.md", NESTED}, set()),
         (
             {"CLAUDE.md": "Not `@AGENTS.md`\n"},
             "claude,gemini,copilot",
-            {"AGENTS.md"},
-            {"CLAUDE.md", "GEMINI.md"},
+            {"AGENTS.md", NESTED},
+            {"GEMINI.md"},
         ),
         ({".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}}'}, "gemini", {"AGENTS.md"}, set()),
     ],
@@ -130,7 +131,8 @@ def test_each_host_gets_the_router_once(bare, files, hosts, holding, importing):
     for path, text in files.items():
         bare.write(path, text)
     bare.run("init", "--host", hosts)
-    texts = {path.name: path.read_text("utf-8") for path in bare.root.glob("*.md")}
+    texts = {name: data.decode() for name, data in tree(bare).items() if name.endswith(".md")}
+    texts = {name: text for name, text in texts.items() if "/skills/" not in name}
     assert {name for name, text in texts.items() if text.count(ROUTER) == 1} == holding
     imports = {name: re.findall(r"^@(?:\./)?AGENTS.md$", text, re.M) for name, text in texts.items()}
     assert {name for name, found in imports.items() if len(found) == 1} == importing

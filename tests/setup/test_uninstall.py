@@ -1,10 +1,13 @@
 """`init` and then `uninstall` leave the tree as it was, and never take the memory."""
 
 import json
+import random
 
 import pytest
 
-from tests.setup.helpers import EVERY_HOST, LOCAL, SETTINGS, fire, tree
+from tests.setup.helpers import EVERY_HOST, HOSTS, LOCAL, SETTINGS, fire, tree
+from warmstart.setup.install import Choices, install
+from warmstart.setup.uninstall import uninstall
 
 TREES = {
     "nothing": {},
@@ -62,6 +65,27 @@ def test_a_fresh_clone_can_undo_the_set_up_exactly(bare, name):
     clone.commit()
     assert clone.git("diff", "--name-only", first) == ""
     assert clone.git("status", "--short", "--ignored") == ""
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_order_of_set_ups_settles_at_once_and_can_be_undone(bare, seed):
+    chance = random.Random(seed)
+    files = [(path, text) for name in ("ordinary", "empty") for path, text in TREES[name].items()]
+    files += [
+        (".claude/CLAUDE.md", "N"),
+        ("GEMINI.md", "G\n\n"),
+        ("CLAUDE.md", "@AGENTS.md"),
+        ("AGENTS.md", "A"),
+    ]
+    for path, text in chance.sample(files, 4):
+        bare.write(path, text)
+    before, root = tree(bare), str(bare.root)
+    for _ in range(3):
+        language = chance.choice(["en", "ko"])
+        install(root, Choices(chance.sample(HOSTS, 2), language=language, mcp=chance.random() < 0.5))
+        assert install(root, Choices()).changes == []
+    uninstall(root)
+    assert tree(bare) == before
 
 
 def test_empty_folders_and_private_settings_come_back_and_reach_no_tracked_file(bare):

@@ -16,7 +16,7 @@ from warmstart.setup.wiring.commands import LAUNCHER
 from warmstart.setup.wiring.model import Wiring
 
 SHARED, CLAUDE = "AGENTS.md", "CLAUDE.md"
-FILES = (SHARED, CLAUDE, "GEMINI.md")
+FILES = (SHARED, CLAUDE, ".claude/CLAUDE.md", "GEMINI.md")
 
 
 def router_blocks(plan: Plan, wirings: Sequence[Wiring], vendored: bool) -> list[Block]:
@@ -26,6 +26,7 @@ def router_blocks(plan: Plan, wirings: Sequence[Wiring], vendored: bool) -> list
         text += "\n" + say("setup.router_vendored", launcher=LAUNCHER)
     home = _home(plan, wirings)
     blocks = {home: Block(home, text)}
+    read_together = {file for each in wirings if each.reads_all_instructions for file in each.instructions}
     for wiring in wirings:
         files, reads_all = _instructions(plan, wiring)
         ahead = files[: files.index(home)] if home in files else files
@@ -33,11 +34,10 @@ def router_blocks(plan: Plan, wirings: Sequence[Wiring], vendored: bool) -> list
             continue
         if any(_loads(plan, file, home) for file in ahead):
             continue
-        # An import brings the rest of that file too, and Claude Code does not follow it from a subfolder.
-        # So it is used only where a host reads both files, and would get two copies.
-        own = files[0]
-        both_read = any(each.reads_all_instructions and own in each.instructions for each in wirings)
-        blocks[own] = Block(own, f"@{'' if own == CLAUDE else './'}{home}" if both_read else text)
+        # A copy goes where no other host would read it too. Only Gemini has no such file, and it has an
+        # import that the others ignore. Claude Code's would not do: Copilot follows it.
+        own = next((file for file in ahead if file in FILES and file not in read_together), None)
+        blocks[own or files[0]] = Block(own, text) if own else Block(files[0], f"@./{home}")
     return list(blocks.values())
 
 
