@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from warmstart.base.errors import UserError
 from warmstart.base.repo import Repo
 from warmstart.briefings import daily as daily_data
 from warmstart.briefings import markdown
@@ -37,7 +38,13 @@ def daily(args: Namespace) -> None:
 
 
 def weekly_arguments(parser: ArgumentParser) -> None:
+    from warmstart.cli.review import reviewer_argument
+
     daily_arguments(parser)
+    parser.add_argument(
+        "--blind", type=count, metavar="N", help="also give N active issues the blind review, a request each"
+    )
+    reviewer_argument(parser)
 
 
 def weekly(args: Namespace) -> None:
@@ -47,13 +54,21 @@ def weekly(args: Namespace) -> None:
     issues per goal, drift caught, and retired records with no watch terms.
 
     warmstart weekly --json
+    warmstart weekly --blind 5
     """
+    from warmstart.briefings import blind
+
     survey = _survey(args)
     data = weekly_data.weekly(survey.repo, survey)
+    sample = blind.review_sample(survey, args.blind, args.reviewer) if args.blind else None
     if args.json:
-        output.as_json(data)
+        output.as_json({**data, "blind": sample})
     else:
         output.line(markdown.weekly_markdown(data, args.limit))
+        if sample:
+            output.line("\n" + blind.as_markdown(sample))
+    if sample and sample["error"]:
+        raise UserError(sample["error"])
 
 
 def _survey(args: Namespace) -> Survey:
