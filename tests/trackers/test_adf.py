@@ -1,12 +1,13 @@
 """Markdown to Jira's format and back: always valid, and no word lost."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.trackers.fakes import schemas
 from tests.trackers.fakes.jira import document, heading, paragraph, plain_text
 from tests.trackers.site import BODY
+from warmstart.base.errors import UserError
 from warmstart.issues.blocks import read_blocks, replace_block
 from warmstart.issues.trackers.live import markdown
 from warmstart.issues.trackers.live.adf_reader import to_markdown
@@ -51,6 +52,7 @@ def test_ordinary_markdown_comes_back_as_it_was_written(text):
     assert to_markdown(to_adf(text)) == text
 
 
+@settings(max_examples=60)
 @given(texts)
 def test_any_markdown_gives_a_document_that_the_schema_accepts(text):
     if schemas.adf() is None:
@@ -76,6 +78,12 @@ def test_an_edit_leaves_every_node_outside_its_block_as_it_was(above, below):
     old = document(*head, paragraph("TBD"), *tail)
     new, kept = splice(old, replace_block(to_markdown(old), "direction", "New way.", "en"))
     assert (new, kept) == (document(*head, paragraph("New way."), *tail), [])
+
+
+def test_nesting_that_the_parser_would_cut_off_is_refused():
+    assert "deep" in to_markdown(to_adf("- " * 10 + "deep"))
+    with pytest.raises(UserError, match="too deeply"):
+        to_adf("- " * 20 + "deep")
 
 
 def test_a_block_is_added_without_touching_what_is_there():

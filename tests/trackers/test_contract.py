@@ -169,6 +169,15 @@ def test_a_reviewer_is_given_the_issue(site):
     assert "no idempotency key" in site.run("review", "issue", key, "--print-prompt").stdout
 
 
+def test_init_sets_the_tracker_and_doctor_reaches_it(site):
+    spec = site.fake.spec if site.fake else "local"
+    (site.root / ".warmstart/config.toml").unlink()
+    site.run("init", "--tracker", spec, "--host", "claude")
+    key = site.new("Refunds are paid twice")
+    assert not site.fake or (key in site.fake.issues and "tester" in site.run("doctor", status=None).stdout)
+    assert list(site.listed()) == [key]
+
+
 def test_an_unknown_issue_is_named(site):
     key = site.new("Refunds are paid twice")
     unknown = key + "99" if site.fake else "ws-zzzzzzzz"

@@ -9,9 +9,7 @@ import pytest
 from tests.trackers.fakes.linear import error_reply
 from tests.trackers.fakes.server import DROP, Reply
 from tests.trackers.site import ADDRESS_VARIABLES, TOKEN_VARIABLES
-from warmstart.base.repo import Repo
 from warmstart.issues.model import Issue
-from warmstart.issues.trackers import open_tracker
 
 
 def linear_limit(status, code="RATELIMITED", kind="other", **headers):
@@ -69,22 +67,6 @@ RATE_LIMITS = {
     ),
     "jira with no header": ("jira", lambda: Reply(429), (2, 4)),
 }
-
-
-@pytest.fixture
-def in_process(connect, monkeypatch):
-    """A tracker in this process, so that its waits can be recorded and not sat through."""
-    waits = []
-
-    def in_process(kind):
-        site = connect(kind)
-        environment = {**site.env, "XDG_CONFIG_HOME": site.env["HOME"], "no_proxy": "127.0.0.1"}
-        for name, value in environment.items():
-            monkeypatch.setenv(name, value)
-        monkeypatch.setattr("tenacity.nap.time", type("Clock", (), {"sleep": waits.append}))
-        return open_tracker(Repo(str(site.root))), site.fake, waits
-
-    return in_process
 
 
 @pytest.mark.parametrize("form", RATE_LIMITS)

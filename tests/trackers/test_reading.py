@@ -3,12 +3,13 @@
 import json
 import shutil
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.trackers.fakes.server import Reply
-from tests.trackers.site import ADDRESS_VARIABLES, BODY, FAKES, TOKEN_VARIABLES
+from tests.trackers.site import ADDRESS_VARIABLES, BODY, FAKES, REMOTE, TOKEN_VARIABLES
 
 
 def test_the_list_is_paged_to_its_end(site):
@@ -104,6 +105,29 @@ def test_a_blocker_in_another_team_counts_only_while_it_is_open(site):
     assert site.listed()[key]["blockers"] == [blocker]
     fake.edit(blocker, state="done")
     assert site.show(key)["blockers"] == []
+
+
+@pytest.mark.parametrize("kind", REMOTE)
+def test_a_blocker_in_another_team_is_looked_at_again_the_next_day(in_process, monkeypatch, kind):
+    tracker, fake, _ = in_process(kind)
+    blocker = fake.add("Theirs", home=fake.elsewhere)
+    fake.add("Ours", blockers=[fake.issues[blocker]], at=datetime.now(UTC) - timedelta(days=9))
+    fake.add("Newer, so that ours is not in the overlap")
+    assert [blocker] in [issue.blockers for issue in tracker.issues(refresh=True).issues]
+    fake.edit(blocker, state="done")
+    clock = time.time
+    monkeypatch.setattr(time, "time", lambda: clock() + 25 * 3600)
+    assert [issue.blockers for issue in tracker.issues(refresh=True).issues] == [[], []]
+
+
+@pytest.mark.parametrize("kind", REMOTE)
+def test_progress_is_reported_page_by_page(in_process, kind):
+    tracker, fake, _ = in_process(kind)
+    for number in range(150):
+        fake.add(f"Issue {number}")
+    counts = []
+    tracker.issues(refresh=True, progress=counts.append)
+    assert counts in ([100, 150], [90, 150])
 
 
 def test_all_comments_are_read_in_order(site):

@@ -152,10 +152,11 @@ def test_text_for_a_deleted_issue_is_kept_until_it_is_dropped(site):
 
 def test_a_late_resend_makes_no_namesake_and_reopens_nothing(site):
     key = site.fake.add("Refunds")
-    site.fake.read_only = True
+    site.listed()
+    site.fake.fail("*", Reply(429, headers={"Retry-After": 3000}), times=99)
     site.error("issue", "new", "Payouts", "--background", "First wording.")
     site.error("issue", "edit", key, "--state", "started")
-    site.fake.read_only = False
+    site.fake.faults.clear()
     site.fake.edit(key, state="done")
     twin = site.fake.add("Payouts", "Filed by hand.")
     message = site.error("unsent", "send")
@@ -198,6 +199,7 @@ def test_an_unknown_project_is_refused_before_anything_is_created(site):
     assert "Checkout v2" in site.error("issue", "new", "Refunds", "--project", "Chekout")
     assert site.fake.writes() == []
     assert site.json("issue", "new", "Refunds", "--project", "checkout V2")["project"] == "Checkout v2"
+    assert "kept" not in site.error("issue", "edit", "1", "--project", "Chekout")
     assert site.unsent() == []
 
 

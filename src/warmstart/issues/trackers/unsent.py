@@ -63,7 +63,8 @@ class Unsent:
             write = cls(**{**json.loads(text.removeprefix(BOM)), "id": write_id})
             if set(write.content) != _CONTENT[write.action]:
                 raise KeyError("content")
-        except (ValueError, TypeError, KeyError) as error:
+            write.text()
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise Unreadable(say("trackers.unsent_damaged", cause=error), path=path_of(write_id)) from None
         return write
 
@@ -71,14 +72,21 @@ class Unsent:
         text = json.dumps(vars(self), ensure_ascii=False, indent=2) + "\n"
         files.write_text(repo.state(f"unsent/{self.id}.json"), text)
 
-    def text(self) -> str:
+    def prose(self) -> str:
         """What the user wrote."""
         if self.action == "comment":
             return str(self.content["text"])
         fields = self.content.get("draft") or self.content["change"]
-        texts = [fields["title"], fields["body"], *fields.get("blocks", {}).values()]
-        others = (f"{name}: {value}" for name, value in fields.items() if value and name != "language")
-        return "\n\n".join(filter(None, texts)) or ", ".join(others)
+        return "\n\n".join(
+            filter(None, [fields["title"], fields["body"], *fields.get("blocks", {}).values()])
+        )
+
+    def text(self) -> str:
+        """The prose or, for an edit that has none, the fields that it sets."""
+        fields = self.content.get("change", {}).items()
+        return self.prose() or ", ".join(
+            f"{name}: {value}" for name, value in fields if value and name != "language"
+        )
 
 
 def discard(repo: Repo, write_id: str) -> None:

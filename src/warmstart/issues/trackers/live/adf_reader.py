@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from warmstart.issues.trackers.live.service import Node
 
@@ -100,7 +100,12 @@ def _guard_start(line: str) -> str:
 
 def _inline(nodes: list[Node]) -> str:
     runs = groupby(nodes, key=lambda node: node.get("marks") or [])
-    return "".join(_marked(list(run), {mark["type"]: mark for mark in marks}) for marks, run in runs)
+    parts = [_marked(list(run), {mark["type"]: mark for mark in marks}) for marks, run in runs]
+    # An exclamation mark just before a link would make it an image.
+    return "".join(
+        f"{part[:-1]}\\!" if part.endswith("!") and following.startswith("[") else part
+        for part, following in pairwise([*parts, ""])
+    )
 
 
 def _marked(nodes: list[Node], marks: dict[str, Node]) -> str:

@@ -13,8 +13,10 @@ from difflib import SequenceMatcher
 
 from markdown_it.tree import SyntaxTreeNode
 
+from warmstart.base.errors import UserError
+from warmstart.base.messages import say
 from warmstart.issues.trackers.live import adf_reader
-from warmstart.issues.trackers.live.markdown import parser
+from warmstart.issues.trackers.live.markdown import MAX_NESTING, parser
 from warmstart.issues.trackers.live.service import Node
 
 _MARKS = {"strong": "strong", "em": "em", "s": "strike"}
@@ -38,7 +40,7 @@ def splice(document: Node | None, markdown: str) -> tuple[Node, list[str]]:
     old, new = _parts_of(document or {}), [source for _, source in _split(markdown)]
     content: list[Node] = []
     kept: list[str] = []
-    matcher = SequenceMatcher(None, [source for source, _ in old], ["", *new], autojunk=False)
+    matcher = SequenceMatcher(None, [source for source, _ in old], ["", *new])
     for operation, start, end, new_start, new_end in matcher.get_opcodes():
         nodes = [node for _, nodes in old[start:end] for node in nodes]
         if operation == "equal":
@@ -88,7 +90,11 @@ def _parts_of(document: Node) -> list[tuple[str, list[Node]]]:
 
 
 def _nodes(markdown: str) -> list[Node]:
-    return _blocks(SyntaxTreeNode(parser().parse(markdown)), "doc")
+    tokens = parser().parse(markdown)
+    # The parser drops whatever lies deeper.
+    if any(part.level >= MAX_NESTING - 1 for token in tokens for part in (token, *(token.children or ()))):
+        raise UserError(say("trackers.too_deep"))
+    return _blocks(SyntaxTreeNode(tokens), "doc")
 
 
 def _node(kind: str, content: list[Node], **attributes: object) -> Node:

@@ -17,7 +17,7 @@ from warmstart.issues.trackers.live import adf_reader, adf_writer, vocabulary
 from warmstart.issues.trackers.live.credentials import Access
 from warmstart.issues.trackers.live.errors import Missing, Refused
 from warmstart.issues.trackers.live.http import Response
-from warmstart.issues.trackers.live.jira_site import JiraHttp, Site, is_blocking, quoted
+from warmstart.issues.trackers.live.jira_site import JiraHttp, Site, is_blocking, quoted, state_of
 from warmstart.issues.trackers.live.service import (
     Node,
     Record,
@@ -100,7 +100,7 @@ class Jira(Service):
 
     def record(self, node: Node) -> Record:
         fields = node["fields"]
-        state, resolution = _state(fields["status"])
+        state, resolution = state_of(fields["status"])
         if resolution and vocabulary.meaning("states", name_of(fields.get("resolution"))) == "dropped":
             resolution = "dropped"
         issue = Issue(
@@ -115,7 +115,7 @@ class Jira(Service):
             blockers=[
                 key
                 for key, link in _blocking_links(node).items()
-                if self._is_ours(key) or _state(link["inwardIssue"]["fields"]["status"])[0] != "closed"
+                if self._is_ours(key) or state_of(link["inwardIssue"]["fields"]["status"])[0] != "closed"
             ],
             project=name_of(next(iter(fields.get("fixVersions") or ()), None)),
             # Sprints that are over stay on an issue.
@@ -164,7 +164,9 @@ class Jira(Service):
         details = self._details(before, wanted, notes)
         steps: list[Step] = [partial(self._submit, "PUT", f"/issue/{key}", details, notes)] if details else []
         if key and changed(before.issue, wanted, "state", "resolution"):
-            steps.append(partial(write, "POST", f"/issue/{key}/transitions", self._transition(key, wanted)))
+            steps.append(
+                partial(write, "POST", f"/issue/{key}/transitions", self._site.transition(key, wanted))
+            )
         added, removed = differences(before.issue.blockers, wanted.blockers)
         for blocker in added:  # In Jira's terms the inward issue is the one that blocks.
             ends = {"inwardIssue": {"key": self.read(blocker).issue.id}, "outwardIssue": {"key": key}}
@@ -252,22 +254,6 @@ class Jira(Service):
             }
         return self._submit(method, path, rest, notes)
 
-    def _transition(self, key: str, wanted: Issue) -> Node:
-        """Of the workflow's ways into that state, the one with the most fitting name."""
-        offered = self.http.get(f"/issue/{key}/transitions", expand="transitions.fields")["transitions"]
-        fitting = [each for each in offered if _state(each["to"])[0] == wanted.state]
-        if not fitting:
-            choices = ", ".join(each["to"]["name"] for each in offered) or "-"
-            raise UserError(self.http.message("no_state", state=wanted.state, choices=choices))
-        word = (wanted.resolution or "done") if wanted.state == "closed" else wanted.state
-        fitting.sort(key=lambda each: _state(each["to"])[1] == "dropped")
-        best = min(fitting, key=lambda each: vocabulary.rank("states", word, each["to"]["name"]))
-        request: Node = {"transition": {"id": best["id"]}}
-        if resolutions := (best.get("fields") or {}).get("resolution", {}).get("allowedValues"):
-            resolution = min(resolutions, key=lambda each: vocabulary.rank("states", word, each["name"]))
-            request["fields"] = {"resolution": {"id": resolution["id"]}}
-        return request
-
     def _type_of(self, wanted: Issue) -> Node:
         parent_type = (self.parent_of(wanted).node["fields"].get("issuetype") or {}) if wanted.parent else {}
         under_epic = parent_type.get("hierarchyLevel", 0) > 0
@@ -314,13 +300,6 @@ class Jira(Service):
 
     def _is_ours(self, key: str) -> bool:
         return key.rpartition("-")[0] == self.target
-
-
-def _state(status: Node) -> tuple[str, str]:
-    category, word = status["statusCategory"]["key"], vocabulary.meaning("states", name_of(status))
-    if category == "done":
-        return "closed", "dropped" if word == "dropped" else "done"
-    return "started" if category == "indeterminate" else "backlog" if word == "backlog" else "open", ""
 
 
 def _blocking_links(node: Node) -> dict[str, Node]:

@@ -1,4 +1,4 @@
-"""Jira Cloud's errors and search, and the ids that each site chooses for itself."""
+"""Jira Cloud's errors, and the ids that each site chooses for itself."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import Any
 
 from warmstart.base.errors import UserError
 from warmstart.base.text import fold
+from warmstart.issues.model import Issue
 from warmstart.issues.trackers.live import vocabulary
 from warmstart.issues.trackers.live.errors import Refused
 from warmstart.issues.trackers.live.http import Http, Response, error_body
-from warmstart.issues.trackers.live.service import Node
+from warmstart.issues.trackers.live.service import Node, name_of
 
 API = "/rest/api/3"
 _AGILE_FIELDS = {"gh-sprint": "cycle", "jsw-story-points": "estimate"}
@@ -51,7 +52,7 @@ def quoted(value: str) -> str:
 
 
 class Site:
-    """Each is looked up on first use, once."""
+    """What this site calls things. Each list is fetched on first use, once."""
 
     def __init__(self, http: JiraHttp, project: str) -> None:
         self._http, self._project = http, project
@@ -90,6 +91,22 @@ class Site:
             "id": min(fitting, key=lambda each: vocabulary.rank("issue_types", "task", each["name"]))["id"]
         }
 
+    def transition(self, key: str, wanted: Issue) -> Node:
+        """Of the workflow's ways into that state, the one with the most fitting name."""
+        offered = self._http.get(f"/issue/{key}/transitions", expand="transitions.fields")["transitions"]
+        fitting = [each for each in offered if state_of(each["to"])[0] == wanted.state]
+        if not fitting:
+            choices = ", ".join(each["to"]["name"] for each in offered) or "-"
+            raise UserError(self._http.message("no_state", state=wanted.state, choices=choices))
+        word = (wanted.resolution or "done") if wanted.state == "closed" else wanted.state
+        fitting.sort(key=lambda each: state_of(each["to"])[1] == "dropped")
+        best = min(fitting, key=lambda each: vocabulary.rank("states", word, each["to"]["name"]))
+        request: Node = {"transition": {"id": best["id"]}}
+        if resolutions := (best.get("fields") or {}).get("resolution", {}).get("allowedValues"):
+            resolution = min(resolutions, key=lambda each: vocabulary.rank("states", word, each["name"]))
+            request["fields"] = {"resolution": {"id": resolution["id"]}}
+        return request
+
     @cached_property
     def blocks_link(self) -> Node:
         for kind in self._http.get("/issueLinkType")["issueLinkTypes"]:
@@ -109,6 +126,13 @@ class Site:
     def _types(self) -> list[Node]:
         page = self._http.get(f"/issue/createmeta/{self._project}/issuetypes", maxResults=200)
         return page.get("issueTypes") or page.get("createMetaIssueType") or []
+
+
+def state_of(status: Node) -> tuple[str, str]:
+    category, word = status["statusCategory"]["key"], vocabulary.meaning("states", name_of(status))
+    if category == "done":
+        return "closed", "dropped" if word == "dropped" else "done"
+    return "started" if category == "indeterminate" else "backlog" if word == "backlog" else "open", ""
 
 
 def is_blocking(link_type: Node) -> bool:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 
 from warmstart.base.outline import prose_lines, without_code
 from warmstart.base.text import fold, nfc
 
+MAX_NESTING = 30
 # A word, and no link's target, such as src/__init__.py or tests/__snapshots__/a.snap.
 _DUNDER_PATH = r"(?<![^\s(])(?<!\]\()(?=[\w./-]{0,200}__[a-zA-Z]\w{0,50}__[./]\w)[\w./-]{0,400}\w"
 
@@ -17,7 +18,9 @@ _DUNDER_PATH = r"(?<![^\s(])(?<!\]\()(?=[\w./-]{0,200}__[a-zA-Z]\w{0,50}__[./]\w
 @cache
 def parser() -> MarkdownIt:
     """HTML is off, so that `List<String>` is text. Nothing here is shown in a browser."""
-    return MarkdownIt("commonmark", {"html": False, "maxNesting": 200}).enable(["table", "strikethrough"])
+    return MarkdownIt("commonmark", {"html": False, "maxNesting": MAX_NESTING}).enable(
+        ["table", "strikethrough"]
+    )
 
 
 def same(one: str, other: str) -> bool:
@@ -31,6 +34,7 @@ def _rendered(text: str) -> str:
     return re.sub(r" ?(</?li>) ?", r"\1", "".join(parts))
 
 
+@lru_cache(maxsize=8)  # One write asks about the same few texts many times.
 def words(text: str) -> list[str]:
     """What a text says, without its markup: enough to recognise it after any rewriting."""
     visible = []

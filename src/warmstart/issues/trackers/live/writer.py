@@ -18,7 +18,7 @@ from warmstart.issues.model import Comment, Issue
 from warmstart.issues.times import utc
 from warmstart.issues.trackers import unsent
 from warmstart.issues.trackers.live import markdown, merge
-from warmstart.issues.trackers.live.errors import Throttled, Transient
+from warmstart.issues.trackers.live.errors import Throttled, Transient, Unavailable
 from warmstart.issues.trackers.live.reader import Reader
 from warmstart.issues.trackers.live.service import Record, Service, blank, changed, differences
 from warmstart.issues.trackers.remote import RemoteTracker
@@ -88,15 +88,18 @@ class Writer:
                 self._save(write)
                 written = self._perform(write, resending and not force, force)
         except UserError as error:
-            raise self._kept(write, error) from None
+            raise self._failure(write, error, resending) from None
         if not self._dry_run:
             unsent.discard(self._repo, write.id)
         return written
 
-    def _kept(self, write: Unsent, error: UserError) -> UserError:
+    def _failure(self, write: Unsent, error: UserError, resending: bool) -> UserError:
         conflict = isinstance(error, merge.Conflict)
         write.error = self._service.http.access.scrub(str(error)) if conflict else str(error)
         if self._dry_run:
+            return UserError(write.error)
+        if not (write.prose() or resending or isinstance(error, Unavailable)):
+            unsent.discard(self._repo, write.id)  # Nothing to lose, and it would only be refused again.
             return UserError(write.error)
         self._save(write)
         advice = "trackers.kept_conflict" if conflict else "trackers.kept"
@@ -212,7 +215,9 @@ class Writer:
         rest = Change(add_blockers=differences(issue.blockers, draft.blockers)[0])
         if draft.parent and not issue.parent:
             rest.parent = draft.parent
-        if draft.state != issue.state:
+        if draft.state == "open":  # Nobody asked for a state, so the workflow's first one stands.
+            draft.state = issue.state
+        elif draft.state != issue.state:
             rest.state, rest.resolution = draft.state, draft.resolution
         writes: list[Callable[[], Written]] = []
         if rest.add_blockers or rest.parent or rest.state:
