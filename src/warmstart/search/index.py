@@ -124,10 +124,12 @@ def _update(index: sqlite3.Connection, source: Source, progress: Callable[[int],
 
 
 def _add(index: sqlite3.Connection, tokenizer: Tokenizer, entry: Entry, mark: str | None) -> None:
-    from warmstart.base.secrets import redact
+    from warmstart.base.secrets import redact, secret_line
 
     text, secrets = redact(entry.text())
-    hit = {name: redact(value)[0] if isinstance(value, str) else value for name, value in entry.hit.items()}
+    hit = entry.hit
+    if secret_line("\n".join(map(str, hit.values()))):
+        hit = {name: redact(value)[0] if isinstance(value, str) else value for name, value in hit.items()}
     columns = [hit["kind"], entry.key, mark, id_key(hit["id"]), fold(hit["title"]), hit.get("type")]
     row = index.execute(
         "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -9,6 +9,7 @@ from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
 from warmstart.base.text import BOM, checksum
 from warmstart.docs.catalog import Catalog
+from warmstart.docs.model import label
 from warmstart.issues.trackers import open_tracker
 from warmstart.tasks.board import Board
 
@@ -99,8 +100,9 @@ def _documents(catalog: Catalog) -> Reading:
         hit = {"kind": "doc", **catalog.as_json(doc)}
         del hit["problem"]
         if doc.is_retired:
-            heirs = [each if isinstance(each, str) else each.id for each in catalog.successors(doc)]
-            hit |= {"label": catalog.label(doc), "successors": heirs}
+            heirs = catalog.successors(doc)
+            names = [each if isinstance(each, str) else each.id for each in heirs]
+            hit |= {"label": label(doc, heirs), "successors": names}
         else:
             hit["caveat"] = replaced.get(doc.path) or caveat(catalog, doc) or None
         status = catalog.listing[doc.path]

@@ -1,0 +1,1 @@
+"""The report page and `stats`: how healthy the memory is, and what it costs."""
