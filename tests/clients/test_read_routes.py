@@ -108,8 +108,8 @@ def test_history_is_the_deliberate_way_in_and_live_files_are_whole(sandbox, clau
     assert shop.OLD_LINE in seen.after(history)
     assert shop.NEW_LINE in seen.after(live)
     assert shop.DRAFT_LINE in seen.after(draft)
-    assert "not decided" in seen.after(draft)
-    assert "not decided" not in seen.after(live)
+    assert "not decided" in seen.after(draft).lower()
+    assert "not decided" not in seen.after(live).lower()
 
 
 def test_a_failing_command_stays_open_but_its_text_is_labelled(sandbox, claude):

@@ -31,7 +31,9 @@ def test_the_brief_is_at_the_top_level_and_claude_codes_hook_stays_silent(copilo
 def test_claude_codes_hook_stands_in_once_where_copilot_has_none(copilot):
     (copilot.project.root / ".github/hooks/warmstart.json").unlink()
 
-    first, second = (borrowed(copilot, "claude-config-session-start") for _ in range(2))
+    first = borrowed(copilot, "claude-config-session-start")
+    borrowed(copilot, "claude-config-session-start", hook_event_name="UserPromptSubmit", prompt="Hello.")
+    second = borrowed(copilot, "claude-config-session-start")
     search = borrowed(copilot, "claude-config-post-grep")["modifiedResult"]["textResultForLlm"]
 
     assert shop.FACT in first["additionalContext"]

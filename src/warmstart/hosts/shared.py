@@ -95,10 +95,11 @@ def is_repeat(event: Event, stamp: str) -> bool:
     """
     if event.kind in ("before_tool", "after_tool") or not (session := session_of(event)):
         return False
-    mark = [event.kind, event.source, event.agent, stamp]
-    if session.get("borrowed") == mark:
+    # A key per kind, since Copilot runs the hooks of the start and of the first prompt side by side.
+    key, mark = f"borrowed-{event.kind}", [event.source, event.agent, stamp]
+    if session.get(key) == mark:
         return True
-    session.put("borrowed", mark)
+    session.put(key, mark)
     return False
 
 
