@@ -123,6 +123,18 @@ READY = {
         "`resize_avatar()` in media/avatar.py assumes JPEG, so HEIC photos from phones raise an error. "
         "Convert the upload to RGB before resizing, and reject unknown formats with 415.",
     ),
+    "a list that an order leads into": (
+        "Add a --dry-run flag to the prune command",
+        "Add `--dry-run` to cli/prune.py so that it:\n"
+        "- lists each branch with its last commit date\n"
+        "- leaves the remote untouched\n"
+        "- exits with 0 when nothing matches",
+    ),
+    "a fix given as a means": (
+        "Totals are off by a cent",
+        "`sum_lines` in billing/total.py rounds each line, so long invoices drift. "
+        "Fix it by accumulating the exact amounts and rounding once at the end.",
+    ),
     "Korean prose without headings": (
         "알림 메일이 두 번 발송됨",
         "notify/mailer.py의 send_digest가 재시도 때 발송 여부를 보지 않아서 메일이 중복된다. "
@@ -257,6 +269,22 @@ UNREADY = {
     "one sentence under every heading": (
         "Update the parser",
         five("en", *["Update the parser in src/parser.py."] * 5),
+    ),
+    "topics in a row": (
+        "Notification platform",
+        "Users miss updates. Add channels, templates, preferences, scheduling, analytics and monitoring "
+        "to `NotificationService`.",
+    ),
+    "fluent talk of systems": (
+        "Improve the orchestration layer",
+        "The architecture in src/core.py has grown over time. We want to evolve it into a framework that "
+        "supports our strategy, so that each workflow fits into the platform when it is needed.",
+    ),
+    "a heap of tangible nouns": ("Fix form", "button field label tooltip icon timeout flag in src/form.ts"),
+    "steps to reproduce under a wordy prompt": (
+        "Can't save after renaming a tab",
+        "Steps to reproduce (always)\n\n1. Rename the second tab to 'b'\n2. Switch to the first tab\n\n"
+        "Saving fails and `saveAll()` throws.",
     ),
     "only paths": ("Orders", "src/orders/views.py\nsrc/orders/models.py\n`OrderService`"),
     "a symptom alone": ("Login fails", "Login fails on Safari with a blank page. Please fix."),

@@ -248,6 +248,12 @@ def test_paths_in_a_log_or_on_a_reporters_machine_are_no_entry_point():
     assert score("Crash on start", "It dies in app/main.py.").where == 2
 
 
+@pytest.mark.parametrize(("summary", "where"), [("System Info", False), ("Where it happens", True)])
+def test_folded_system_information_is_no_entry_point(summary, where):
+    body = f"It flickers.\n<details><summary>{summary}</summary>\n\ngpu_compositing is on\n</details>"
+    assert (score("The screen flickers", body).where == 2) == where
+
+
 def test_advice_follows_the_language():
     use_language("ko")
     assert advised(score("결제 개선", ""), "진입점:")

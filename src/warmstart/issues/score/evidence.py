@@ -6,13 +6,13 @@ import re
 
 from warmstart.issues.score.lexicon import grammar
 from warmstart.issues.score.references import PATH, SEARCH, SYMBOL
+from warmstart.issues.score.sentence import DOING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from warmstart.issues.score.reading import Reading
     from warmstart.issues.score.sentence import Sentence
 
-DOING = frozenset({"edit", "make"})
 # "No errors for 30 days", but not "keys are kept for 30 days".
 _LASTING = (
     r"(?i)^(?:no|zero|stable)\b.{0,80}\b(?:for|over) \w+ (?:day|week|month)"
@@ -59,11 +59,18 @@ class Evidence:
         return "symptom" in self.title.cues or "repro" in self.reading.roles
 
     @property
+    def is_traced(self) -> bool:
+        """Whether a fault is followed into the code: to a line, or to a file and what goes wrong there."""
+        files = any(name.file for each in self.reasons if each.role != "repro" for name in each.references)
+        blamed = bool(self.paths) and any(each.role == "cause" for each in self.reasons)
+        return self.has_line or blamed or (files and len(self.names) > 1)
+
+    @property
     def is_bare_bug(self) -> bool:
         """A bug with neither a cause nor a fix. What was expected of the product is not a fix."""
         fixes = [each for each in self.steps if each.role not in ("done_when", "expected", *_WHY_ROLES)]
         caused = any("cause" in each.cues or each.role == "cause" for each in self.reasons)
-        pinned = self.has_line or (len(self.criteria) > 1 and "repro" not in self.reading.roles)
+        pinned = self.is_traced or (len(self.criteria) > 1 and "repro" not in self.reading.roles)
         return self.is_bug and not (fixes or caused or pinned or self.title.orders & DOING)
 
     @property
@@ -137,7 +144,7 @@ def _is_step(sentence: Sentence) -> bool:
         return not _is_wait(sentence)
     # No list holds every verb, so under Direction a particular statement is taken as a step.
     undecided = sentence.orders or sentence.cues & {"open", "elsewhere", "symptom", "hazy"}
-    shaped = sentence.concrete or sentence.eastern or sentence.bare_start
+    shaped = sentence.concrete or sentence.eastern or sentence.bare_start or sentence.behaves
     particular = shaped and len(sentence.topic) > (1 if sentence.concrete else 2)
     return sentence.role == "direction" and not undecided and particular
 

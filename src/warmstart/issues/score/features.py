@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from math import log1p
 
-from warmstart.issues.score.evidence import DOING
+from warmstart.issues.score import rubric
+from warmstart.issues.score.sentence import DOING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sized
 
     from warmstart.issues.score.evidence import Evidence
-
-_JOINERS = (" and ", " + ", " & ", " 및 ", ", ", "/", "・")  # in a title that is several pieces of work
+    from warmstart.issues.score.sentence import Sentence
 
 
 def features(evidence: Evidence) -> dict[str, float]:
-    """From 0 to 1 for a sign of readiness, and from 0 to -1 for a sign against: no weight is negative."""
+    """Up to 1 for a sign of readiness, and down to -1 for a sign against: no weight is negative."""
     against = {name: -value for name, value in _against(evidence).items()}
-    return {**_direction(evidence), **_support(evidence), **against}
+    return {**_direction(evidence), **_precision(evidence), **_support(evidence), **against}
 
 
 def _direction(found: Evidence) -> dict[str, float]:
@@ -26,6 +26,7 @@ def _direction(found: Evidence) -> dict[str, float]:
     fullest = max((each.substance for each in found.steps), default=0)
     return {
         "specified": _mean(_some(found.specification, 6), _share(found.firm, found.body)),
+        "how": rubric.how(found) / 2,
         "fullest_step": min(fullest, 12) / 12,
         "edits": _some(("edit" in each.orders for each in found.steps), 2),
         "wishes": _some(found.wishes, 2),
@@ -35,6 +36,26 @@ def _direction(found: Evidence) -> dict[str, float]:
         "title_change": float(found.states_change and len(found.body) < 3),
         "title_small": float("small" in title.cues),
     }
+
+
+def _precision(found: Evidence) -> dict[str, float]:
+    """Grammar, whatever the subject: a specification relates things, and a wish only names them."""
+    told = [each for each in found.sentences if each.role != "repro"]
+    relations = sum(each.relations for each in told)
+    return {
+        "relations": min(4 * relations / (sum(each.length for each in told) + 10), 1),
+        "tangible": _tangible(told),
+        "tangible_change": _tangible([found.title, *found.specification]),
+        "anchors": _some((each.relations and each.concrete for each in told), 3),
+        "behaviours": _some((each.behaves for each in told), 3),
+        "conditions": _some(("condition" in each.cues for each in told), 3),
+    }
+
+
+def _tangible(sentences: list[Sentence]) -> float:
+    """From -1 where all talk is of systems and strategies, to 1 where it is of fields and buttons."""
+    kinds = [kind for kind, _ in set().union(*(each.nouns for each in sentences))]
+    return (kinds.count("tangible") - kinds.count("abstract")) / (len(kinds) + 3)
 
 
 def _support(found: Evidence) -> dict[str, float]:
@@ -52,10 +73,8 @@ def _support(found: Evidence) -> dict[str, float]:
             _some([*checks, *found.check_commands], 3), _some([*exact, *found.check_commands], 3)
         ),
         "paths": _some(found.paths - _further_reading(found), 2),
-        "symbols": _some(found.symbols, 4),
         "title_name": _some(found.title_names, 1),
         "title_path": _some((each.file for each in found.title_names), 1),
-        "line_number": float(found.has_line),
         "concrete": _share([each for each in found.sentences if each.concrete], found.sentences),
     }
 
@@ -78,8 +97,11 @@ def _against(found: Evidence) -> dict[str, float]:
         "hedges": _some(("hedge" in each.cues for each in found.sentences), 3),
         # A user's report names the public surface, which is seldom the place to change.
         "outside_view": float(bool(found.reading.roles & {"repro", "expected"}) and not found.paths),
-        "large": float("large" in title.cues or "design" in title.orders),
-        "several": 0 if title.references else min(sum(map(title.text.count, _JOINERS)), 2) / 2,
+        "large": _mean(
+            "large" in title.cues, _some(("design" in each.orders for each in found.sentences), 2)
+        ),
+        "inventory": _share([each for each in found.specification if each.is_inventory], found.specification),
+        "alternatives": _some(("alternative" in each.cues for each in (title, *found.specification)), 2),
         "elsewhere": _some(("elsewhere" in each.cues for each in found.sentences), 2),
         "past": max(_share(found.past, found.past + found.steps), sum(ticks) / (len(ticks) + 1)),
         "sprawl": min(max(len(found.body) - 12, 0) / 25, 1),

@@ -49,6 +49,12 @@ def grammar(key: str) -> tuple[str, ...]:
     return tuple(entry for entry, _ in _entries({key: _data()["grammar"][key]}, "en", "ko", "ja"))
 
 
+@cache
+def function_words(key: str) -> frozenset[str]:
+    """The English part of `grammar`, for a word-by-word look-up."""
+    return frozenset(_data()["grammar"][key]["en"].split(", "))
+
+
 class Words:
     """English lists. An entry is a word, a phrase, or `word*`, which also matches its inflections."""
 
@@ -80,19 +86,22 @@ class Words:
 
 
 class Fragments:
-    """Korean and Japanese lists, found anywhere in a text, since endings attach without a space."""
+    """Korean and Japanese lists, found anywhere in a text, since endings attach without a space.
+
+    An entry has two characters or more.
+    """
 
     def __init__(self, lists: Lists) -> None:
         self._by_start: dict[str, list[tuple[str, str]]] = {}
         for entry, name in _entries(lists, "ko", "ja"):
-            self._by_start.setdefault(entry[0], []).append((entry, name))
+            self._by_start.setdefault(entry[:2], []).append((entry, name))
 
     def found_in(self, text: str) -> Iterator[tuple[int, int, str]]:
         """(start, end, list) for each entry."""
         by_start = self._by_start
-        for start, character in enumerate(text):
-            if character in by_start:
-                for entry, name in by_start[character]:
+        for start, pair in enumerate(map(str.__add__, text, text[1:])):
+            if pair in by_start:
+                for entry, name in by_start[pair]:
                     if text.startswith(entry, start):
                         yield start, start + len(entry), name
 
@@ -116,6 +125,7 @@ def _sentence_lists() -> Lists:
     lists: Lists = {**_data()["cues"], "empty": _data()["empty"]}
     lists.update({f"verb:{kind}": words for kind, words in _data()["verbs"].items()})
     lists.update({f"order:{kind}": words for kind, words in _data()["conjugated"].items()})
+    lists.update({f"noun:{kind}": words for kind, words in _data()["nouns"].items()})
     return lists
 
 

@@ -9,7 +9,7 @@ from warmstart.base import outline
 from warmstart.issues import blocks
 from warmstart.issues.score import lexicon, markup, references
 from warmstart.issues.score.references import Reference
-from warmstart.issues.score.sentence import Sentence
+from warmstart.issues.score.sentence import DOING, Sentence
 from warmstart.issues.words import bare, state_of
 
 # Three times what GitHub accepts. Text past it is not read.
@@ -24,7 +24,7 @@ class Reading:
 
     def __init__(self, title: str, body: str) -> None:
         self.cut = len(body) > MAX_CHARACTERS
-        self.text = markup.normalised(body[:MAX_CHARACTERS])
+        self.text = _without_folded_asides(markup.normalised(body[:MAX_CHARACTERS]))
         self.blocks = blocks.find_blocks(self.text)
         self.written_title = " ".join(markup.normalised(title[:1000]).split())
         self.title = Sentence(_untagged(self.written_title), "title")
@@ -36,6 +36,7 @@ class Reading:
         self.closed = markup.closes_an_issue(self.text)  # or its own status line says so
         self.closed |= any(map(_is_closed, re.findall(r"[\[(]([^\[\]()]*)[\])]", self.written_title)))
         self.committed = False  # its Commitment names something
+        self._ordered = False  # the line above the list being read was an order, as in "Add a flag that:"
         self._seen = {bare(self.title.text)}
         self._read()
 
@@ -51,6 +52,7 @@ class Reading:
             if start in marks:
                 level, role, at, column = marks[start]
                 _enter(sections, level, role)
+                self._ordered = False
                 self.roles.add(role)
                 if at > start:
                     continue
@@ -91,6 +93,8 @@ class Reading:
 
     def _read_line(self, line: str, sections: list[tuple[int, str]]) -> None:
         prompt = markup.prompt_in(line)
+        if line.lower().startswith(lexicon.grammar("reproducing")) and ": " not in line:
+            prompt = line.partition("(")[0]
         asked = role_of(prompt) if prompt else ""
         if asked == "repro" or (
             prompt
@@ -101,7 +105,8 @@ class Reading:
             self.roles.add(asked)
             return
         line, item, ticked = markup.without_bullet(line)
-        role = sections[-1][1]
+        role = sections[-1][1] or ("direction" if item and self._ordered else "")
+        kept = len(self.body)
         if markup.is_log(line) and line.startswith(("at ", "File ", "/")):
             return
         for text in re.split(_BREAK, line):
@@ -123,6 +128,9 @@ class Reading:
             if role != "aside" and text:
                 self._keep(text.replace("**", ""), role, ticked)
                 ticked = None
+        if not item:
+            leads = line.endswith(":") and len(self.body) > kept
+            self._ordered = leads and bool(self.body[-1].orders & DOING)
 
     def _keep(self, text: str, role: str, ticked: bool | None) -> None:
         key = bare(text)
@@ -178,6 +186,15 @@ def _enter(sections: list[tuple[int, str]], level: int, role: str) -> None:
     # A first-level heading is usually the title again, and a report stays one in all its parts.
     keep_outer = not role or outer == "report" or (level == 1 and role in ("aside", "report", "open"))
     sections.append((level, outer if keep_outer else role))
+
+
+def _without_folded_asides(text: str) -> str:
+    """A reporter's system information, folded away in <details>, is full of names that lead nowhere."""
+    first, *folds = text.split("<details")
+    for at, fold in enumerate(folds):
+        summary = fold.partition("</summary>")[0].partition("<summary>")[2]
+        folds[at] = fold.partition("</details>")[2] if role_of(summary) == "aside" else "<details" + fold
+    return first + "".join(folds)
 
 
 def _untagged(title: str) -> str:

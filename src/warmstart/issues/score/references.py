@@ -86,6 +86,14 @@ def _is_path(text: str) -> bool:
         return len(stem) > 1 or bool(slash) or len(extension) > 1
     if not slash or not folder.strip("./"):
         return False
+    if (
+        stem
+        and extension.isalpha()
+        and extension.islower()
+        and len(extension) < 6
+        and "." not in folder.lstrip(".")
+    ):
+        return True  # in a folder, an extension need not be a known one
     # A slash alone is also "read/write" and "CI/CD", so a folder needs a second sign.
     return not name or text.removeprefix("./").partition("/")[0] in names("folders")
 

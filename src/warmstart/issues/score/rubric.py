@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from warmstart.issues.score.evidence import DOING, is_firm
+from warmstart.issues.score.evidence import is_firm
 from warmstart.issues.score.result import COMPLEX, NON_TRIVIAL, TRIVIAL
+from warmstart.issues.score.sentence import DOING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,10 +48,10 @@ def how(found: Evidence) -> int:
     if (exact or len(steps) > 1 or found.states_change) and len(found.doubts) <= max(len(steps), 1):
         return 2
     ordered = bool(found.title.orders & DOING) or "want" in found.title.cues
-    # A fault shown by file and line implies its fix.
+    # A fault that is traced into the code implies its fix.
     return int(
         bool(found.specification)
-        or (found.has_line and not found.doubts)
+        or (found.is_traced and not found.doubts)
         or (ordered and found.title.substance > 1)
     )
 

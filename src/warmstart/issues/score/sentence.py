@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from warmstart.issues.score import lexicon, references
-from warmstart.issues.score.lexicon import grammar
+from warmstart.issues.score.lexicon import function_words, grammar
 from warmstart.issues.score.references import LITERAL, Reference
 
 _TOKEN = (
@@ -20,7 +20,13 @@ _TOKEN = (
 _EASTERN_WORD = r"[^\W\x00-\x7f\u3041-\u309f]{2,}"
 # Words on these lists still say what a sentence is about.
 _TOPICAL = frozenset({"place", "small", "large", "period"})
+DOING = frozenset({"edit", "make"})  # the kinds of verb that change something
 _NAME = "\0"  # stands for a reference among a sentence's words
+_MARKS = (",", ":", ";")
+_IDLE, _TELLING = 1, 2  # what a listed stretch of Korean or Japanese is
+_EMPTY = frozenset({"empty"})
+
+Verb = tuple[str, str] | None  # its kind and its ending, for a word that is one
 
 
 class Sentence:
@@ -32,14 +38,18 @@ class Sentence:
         self.cues: set[str] = set()  # the lists of words.json that it draws on
         self.orders: set[str] = set()  # the kinds of verb with which it says what to do
         self.topic: set[str] = set()  # the words that are neither cues nor filler
+        self.nouns: set[tuple[str, str]] = set()  # (tangible or abstract, the word)
         self.references: list[Reference] = []
         self.past = False
         self.bare_start = False  # it opens as an order does, on a word that no list has
         self.eastern = False  # it has Korean or Japanese words
-        self.exact = any(mark in text for mark in ("→", "->", "=>", '"', "“", "「"))
+        self.exact = any(mark in text for mark in ("→", "->", "=", '"', "“", "「", "‘", " '"))
+        self.behaves = False  # it says what something does: "the flag enables it"
+        self.relations = 0  # words that tie one thing to another: to, from, when, only
+        self.length = 0  # in words
         self._signals = 0
         self._plain = 0
-        self._nouns = 0  # listed verbs that give no order, as in "the export" or "a retry loop"
+        self._idle_verbs = 0  # listed verbs that give no order, as in "the export" or "a retry loop"
         self._read_english(self._words())
         if not text.isascii():
             self._read_eastern(text.lower() + " ")
@@ -48,7 +58,7 @@ class Sentence:
     def substance(self) -> int:
         """How many particular things it names."""
         named = len(self.topic) + 2 * len(self.references)
-        return named + min(named, self._nouns)
+        return named + min(named, self._idle_verbs)
 
     @property
     def detail(self) -> int:
@@ -59,6 +69,12 @@ class Sentence:
     def concrete(self) -> bool:
         """Whether it holds a name from the code, a number or a quoted value."""
         return self.exact or bool(self.references)
+
+    @property
+    def is_inventory(self) -> bool:
+        """Topics in a row, with nothing said of any: "add caching, retries, metrics and docs"."""
+        separators = ",・·" if self.references else ",・·/"
+        return sum(map(self.text.count, separators)) > self.relations + 1
 
     @property
     def stuffed(self) -> bool:
@@ -74,76 +90,96 @@ class Sentence:
         return words
 
     def _read_english(self, words: list[str]) -> None:
-        lists = [_lists_of(word) for word in words]
+        if not words:
+            return
+        lists = list(map(_lists_of, words))
         for start, end, name in lexicon.english().phrases_in(words):
             for at in range(end - 1 if name == "intent" else start, end):
                 lists[at] = lists[at] | {name}
-        if any("urgency" in each for each in lists):
-            self.cues.add("urgency")
+        self.cues.update(*lists)
+        if "urgency" in self.cues:
             words = [word for word, each in zip(words, lists, strict=True) if "urgency" not in each]
             lists = [each for each in lists if "urgency" not in each]
-        previous = ""
-        for word, each in zip(words, lists, strict=True):
-            self.cues |= each
-            if word[0].isdigit():
-                self.exact = True
-            elif word not in (",", ":", ";", _NAME):
-                self._count(word, each, noun=previous in grammar("determiners"))
-            previous = word
-        self._find_orders(words, lists)
+            self.cues = {"urgency"}.union(*lists)
+        verbs = list(map(_verb, words))
+        self.length = len(words) - sum(map(words.count, _MARKS))
+        self.relations = sum(map(function_words("relations").__contains__, words))
+        self.nouns = set(filter(None, map(_noun, words)))
+        self._count(words, lists, verbs)
+        self._find_orders(words, lists, verbs)
         if len(words) > 2 and "empty" in self.cues and not lists[0] and words[0].isalpha():
             inflected = words[0].endswith(("s", "ed", "ing", "ly"))
-            self.bare_start = not inflected and not any(each in grammar("finite") for each in words[:4])
+            self.bare_start = not inflected and function_words("finite").isdisjoint(words[:4])
             # Only a verb is followed by its object like this: "Coalesce the keystrokes".
-            if self.bare_start and not _verb(words[0]) and words[1] in ("a", "an", "the"):
+            if self.bare_start and not verbs[0] and words[1] in function_words("articles"):
                 self.orders.add("make")
-        verbs = [verb for verb in map(_verb, words) if verb and verb[0] in ("edit", "make")]
-        self._nouns = max(len(verbs) - bool(self.orders), 0)
+        self._idle_verbs = max(sum(verb[0] in DOING for verb in verbs if verb) - bool(self.orders), 0)
 
-    def _count(self, word: str, lists: frozenset[str], *, noun: bool) -> None:
-        if (lists <= _TOPICAL and not _verb(word)) or (noun and "empty" not in lists):
-            self._plain += 1
-            if len(word) > 2:
-                self.topic.add(word[:6])
-        elif lists - {"empty"} or _verb(word):
-            self._signals += 1
-        else:
-            self._plain += 1
+    def _count(self, words: list[str], lists: list[frozenset[str]], verbs: list[Verb]) -> None:
+        determiners = function_words("determiners")
+        previous = ""
+        for word, each, verb in zip(words, lists, verbs, strict=True):
+            if word[0].isdigit():
+                self.exact = True
+            elif word in _MARKS or word == _NAME:
+                pass
+            elif (not verb and each <= _TOPICAL) or (previous in determiners and "empty" not in each):
+                self._plain += 1
+                if len(word) > 2:
+                    self.topic.add(word[:6])
+            elif verb or each != _EMPTY:
+                self._signals += 1
+            else:
+                self._plain += 1
+            if previous == "not" and word.endswith("ing"):
+                self.cues.add("symptom")
+            previous = word
 
-    def _find_orders(self, words: list[str], lists: list[frozenset[str]]) -> None:
+    def _find_orders(self, words: list[str], lists: list[frozenset[str]], verbs: list[Verb]) -> None:
         """An English verb is an order where a clause starts, or after "should", "we need to" and the like."""
+        modals, adverbs = function_words("modals"), function_words("adverbs")
         expected, opening = True, True
-        for at, word in enumerate(words):
-            verb = _verb(word)
-            if verb and (expected or words[at - 1] in ("be", "by")):
-                kind, ending = verb
-                ahead = words[at + 1 : at + 3]
-                if not expected:
-                    if (words[at - 1] == "by" and ending == "ing") or (
-                        ending == "ed" and "want" in self.cues
-                    ):
-                        self.orders.add(kind)
-                elif any(each in grammar("finite") for each in ahead[: 2 if opening else 1]):
-                    pass  # "Export fails", "Cache size is wrong": the word is a noun
-                elif (
-                    not ending
-                    and ahead
-                    and ahead[0] not in (",", ":", ";")
-                    and not (opening and ahead[0] == "for" and kind != "probe")
-                ):
-                    self.orders.add(kind)
-                elif ending == "ed" and opening and ahead and ahead[0] not in grammar("prepositions"):
-                    self.past |= kind != "probe"
-            elif opening and word in grammar("irregular_past"):
+        for at, (word, verb) in enumerate(zip(words, verbs, strict=True)):
+            if verb and expected:
+                self._read_leading_verb(*verb, words[at + 1 : at + 3], opening=opening)
+            elif verb:
+                self._read_inner_verb(*verb, words[at - 1], words[at + 1 : at + 2])
+            elif opening and word in function_words("irregular_past"):
                 self.past = True
+            elif (
+                word == "by"
+                and "vague" in self.orders
+                and any(each.endswith("ing") for each in words[at : at + 3])
+            ):
+                self.orders = self.orders - {"vague"} | {"edit"}  # "fix it by counting", whatever the verb
             if word in (":", ";") or (opening and word in ("i", "we")) or (expected and word.isdigit()):
                 expected = opening = True
-            elif word in grammar("modals") or "intent" in lists[at] or word == ",":
+            elif word in modals or "intent" in lists[at] or word == ",":
                 expected, opening = True, False
             elif word in ("and", "or"):
                 expected, opening = bool(self.orders), False
-            elif word not in grammar("adverbs"):
+            elif word not in adverbs:
                 expected = opening = False
+
+    def _read_leading_verb(self, kind: str, ending: str, ahead: list[str], *, opening: bool) -> None:
+        if not ahead or not function_words("finite").isdisjoint(ahead[: 2 if opening else 1]):
+            return  # "Export fails", "Cache size is wrong": the word is a noun
+        if ending == "s":
+            self._read_inner_verb(kind, ending, "", ahead)
+        elif ending == "ed" and opening and ahead[0] not in function_words("prepositions"):
+            self.past |= kind != "probe"
+        elif (
+            not ending and ahead[0] not in _MARKS and not (opening and ahead[0] == "for" and kind != "probe")
+        ):
+            self.orders.add(kind)
+
+    def _read_inner_verb(self, kind: str, ending: str, before: str, ahead: list[str]) -> None:
+        if (before == "by" and ending == "ing") or (
+            before in ("be", "by") and ending == "ed" and "want" in self.cues
+        ):
+            self.orders.add(kind)
+        elif ending == "s" and kind in DOING and ahead and before not in function_words("determiners"):
+            self.behaves |= ahead[0] not in (*_MARKS, "and") and ahead[0] not in function_words("finite")
 
     def _read_eastern(self, text: str) -> None:
         """Korean and Japanese verbs come last, and their endings tell an order from a state or a report."""
@@ -152,6 +188,9 @@ class Sentence:
         last = len(text.rstrip(" .。!):"))
         for start, end, name in lexicon.korean_and_japanese().found_in(text):
             group, _, kind = name.partition(":")
+            if group == "noun":
+                self.nouns.add((kind, text[start:end]))
+                continue
             if group == "order":
                 self.orders.add(kind)
             elif group == "verb":
@@ -159,17 +198,23 @@ class Sentence:
             elif name != "empty":
                 self.cues.add(name)
             if name not in _TOPICAL:
-                mark = 1 if name in ("empty", "urgency") else 2
+                mark = _IDLE if name in ("empty", "urgency") else _TELLING
                 listed[start:end] = bytes([mark]) * (end - start)
         self.past |= _ends_in_past(text[:last])
+        particles = grammar("relating_particles")
         for word in re.finditer(_EASTERN_WORD, text):
             start, end = word.span()
             self.eastern = True
             hangul = "가" <= text[start] <= "힣"
+            if listed[start] != _IDLE:
+                # A particle does the job of an English preposition, so it counts as a word.
+                relates = word[0].endswith(particles) if hangul else text.startswith(particles, end)
+                self.relations += relates
+                self.length += 1 + relates
             if not listed[start] or (not hangul and listed.count(0, start, end) > 1):
                 self.topic.add(word[0][:2])
                 self._plain += 1
-            elif listed[start] == 2 and listed.count(0, start, end) == 0:
+            elif listed[start] == _TELLING and listed.count(0, start, end) == 0:
                 self._signals += 1
             else:
                 self._plain += 1
@@ -181,7 +226,7 @@ class Sentence:
         if ending.startswith(grammar("past_endings")):
             self.past = True
         elif ending.startswith(grammar("state_endings")):
-            return
+            self.behaves |= kind == "edit"
         elif final or ending.startswith((*grammar("order_endings"), ",", ".", "(", " (", ":", " +", " —")):
             self.orders.add(kind)
 
@@ -209,14 +254,25 @@ def _split(token: str) -> tuple[tuple[Reference, ...], tuple[str, ...]]:
 
 @lru_cache(maxsize=8192)
 def _lists_of(word: str) -> frozenset[str]:
-    return frozenset(name for name in lexicon.english().lists_of(word) if not name.startswith("verb:"))
+    return frozenset(name for name in lexicon.english().lists_of(word) if ":" not in name)
 
 
 @lru_cache(maxsize=8192)
-def _verb(word: str) -> tuple[str, str] | None:
-    """(kind, ending) if the word is a form of a listed verb."""
+def _verb(word: str) -> Verb:
+    return _form_of("verb:", word)
+
+
+@lru_cache(maxsize=8192)
+def _noun(word: str) -> tuple[str, str] | None:
+    found = _form_of("noun:", word)
+    return found and (found[0], word[:6])
+
+
+def _form_of(group: str, word: str) -> tuple[str, str] | None:
+    """(kind, ending) if the word is a form of one in the group's lists."""
+    exact = lexicon.english().exact
     for stem, ending in lexicon.stems_of(word):
-        for name in lexicon.english().exact.get(stem, ()):
-            if name.startswith("verb:"):
-                return name.removeprefix("verb:"), ending
+        for name in exact.get(stem, ()):
+            if name.startswith(group):
+                return name.removeprefix(group), ending
     return None

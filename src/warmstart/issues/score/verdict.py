@@ -102,7 +102,7 @@ class Verdict:
             return False
         problem = any(each.cues & {"cause", "symptom"} or each.role == "background" for each in found.reasons)
         fixes = [each for each in found.steps if is_firm(each) and each.role != "done_when"]
-        exact = any(each.concrete or "edit" in each.orders for each in fixes)
+        exact = any((each.concrete or "edit" in each.orders) and not each.is_inventory for each in fixes)
         return problem and exact and self.why == self.how == self.where == 2
 
     def _is_laid_out(self) -> bool:
