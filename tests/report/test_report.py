@@ -79,7 +79,7 @@ def test_a_tracker_without_credentials_still_gives_a_page_that_says_so(project):
     project.configure('language = "ko"\n[tracker]\nspec = "linear:HMI"\n')
     done = project.run("report", "--out", "-")
     assert "LINEAR_API_KEY" in done.stderr
-    assert '<html lang="ko">' in done.stdout
+    assert '<html lang="ko"' in done.stdout
     assert "트래커를 읽지 못해" in done.stdout
 
 

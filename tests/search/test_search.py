@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.trackers.site import REMOTE, Site
+
 TOKEN = "ghp_" + "a1B2" * 9
 
 
@@ -176,3 +178,16 @@ def test_a_snippet_shows_a_match_far_into_a_paragraph(project):
 def test_a_tracker_that_was_never_fetched_is_named(project):
     project.configure('[tracker]\nspec = "linear:HMI"\n')
     assert "warmstart issue list" in project.run("search", "refund").stdout
+
+
+@pytest.mark.parametrize("kind", REMOTE)
+def test_a_remote_trackers_issues_are_searched_as_last_fetched(bare, kind):
+    site = Site(bare, kind)
+    try:
+        key = site.new("환불 정책", "--body", "Ask the otter.")
+        site.listed()
+        assert ids(site, "otter") == [key]
+        site.run("issue", "edit", key, "--title", "배송 정책")
+    finally:
+        site.fake.stop()
+    assert (ids(site, "배송을"), ids(site, "환불을")) == ([key], [])

@@ -98,16 +98,17 @@ def _next(data: Data) -> list[tuple[str, str]]:
     """The few commands that matter most now, each with the key of its reason."""
     free = [task for task in data["tasks"] if not task["holder"] and not task["problem"]]
     issues, has_documents = data["issues"], any(data["documents"].values())
+    installed = "WARMSTART_LAUNCHER" not in os.environ  # the vendored copy has no `doctor` or `report`
     wanted = [
         (any(data["findings"].values()), "warmstart check", "check"),
         (issues["unsent"], "warmstart unsent list", "unsent"),
         (free, free[0]["command"] if free else "", "resume"),
-        (not data["hooks_have_run"], "warmstart doctor", "doctor"),
+        (installed and not data["hooks_have_run"], "warmstart doctor", "doctor"),
         (issues["active"] is None, "warmstart issue list", "fetch"),
         (issues["active"] and not free, "warmstart issue next", "next"),
         (not data["tasks"] and not issues["active"], "warmstart task start NAME", "start"),
         (not has_documents, "warmstart doc new adr TITLE", "decide"),
-        (has_documents or issues["active"], "warmstart report --open", "report"),
+        (installed and (has_documents or issues["active"]), "warmstart report --open", "report"),
     ]
     steps = [(command, why) for when, command, why in wanted if when]
     return [*steps[:4], ("warmstart --help", "help")]
@@ -120,7 +121,7 @@ def _steps(steps: list[tuple[str, str]]) -> list[Line]:
     def width(text: str) -> int:
         return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
 
-    column = min(max(width(command) for command, _ in steps), 50)
+    column = min(max(width(command) for command, _ in steps), 60)
     return [
         [
             (f"  {command}", "green"),

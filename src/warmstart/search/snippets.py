@@ -14,15 +14,12 @@ _LEAD = 40
 
 def snippet(text: str, terms: list[Term]) -> str:
     """From the paragraph that has the most of the words; the first one if only the title matched."""
-    best, most = "", -1.0
-    for paragraph in _paragraphs(text):
-        folded = fold(paragraph)
-        count = sum(_presence(term, folded) for term in terms)
-        if count > most:
-            best, most = paragraph, count
-            if count == len(terms):
-                break
-    best = nfc(best.replace("**", ""))
+    paragraphs = _paragraphs(text) or [""]
+    folded = fold("\n".join(paragraphs)).split("\n")
+    needles = {needle for term in terms for needle in term.needles}
+    likely = sorted({at for needle in needles for at, each in enumerate(folded) if needle in each})
+    chosen = max(likely, key=lambda at: sum([_presence(term, folded[at]) for term in terms]), default=0)
+    best = nfc(paragraphs[chosen].replace("**", ""))
     place = min((start for start, _ in places(best, terms)), default=0)
     start = 0
     if place > LENGTH - 2 * _LEAD and len(best) > LENGTH:
@@ -66,9 +63,10 @@ def _paragraphs(text: str) -> list[str]:
     headings = []
     for line in text.splitlines():
         line = line.strip()
-        bare = line.lstrip("#")
-        if bare != line and bare[:1] == " ":
-            headings.append(bare.strip())
+        if line[:1].isalnum():
+            prose[-1].append(line)
+        elif line[:1] == "#" and line.lstrip("#")[:1] == " ":
+            headings.append(line.lstrip("# "))
             prose.append([])
         elif not line.strip("-=|: `*_") or line.startswith(("```", "<!--")):
             prose.append([])

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import time
 
-from warmstart.base import cache
+from warmstart.base import cache, git
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
 from warmstart.base.text import BOM, checksum
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.model import label
 from warmstart.issues.trackers import open_tracker
-from warmstart.tasks.board import Board
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ class Source:
 
 
 def sources(repo: Repo) -> list[Source]:
-    catalog, tracker, tasks = Catalog(repo), open_tracker(repo), Board(repo).tasks
+    catalog, tracker = Catalog(repo), open_tracker(repo)
 
     def issues() -> Reading:
         listing = tracker.issues(refresh=False)
@@ -56,16 +55,32 @@ def sources(repo: Repo) -> list[Source]:
             notes.append(say("search.never_fetched", tracker=tracker.spec))
         return list(map(_issue, listing.issues)), notes
 
-    def handoffs() -> Reading:
-        notes = [_skipped(task.location, task.problem) for task in tasks if task.problem]
-        return [_handoff(task) for task in tasks if not task.problem], notes
-
-    marks = sorted(f"{task.location} {task.branch} {task.digest} {task.problem}" for task in tasks)
     return [
         Source("doc", catalog.stamp, lambda: _documents(catalog)),
         Source("issue", tracker.stamp(), issues),
-        Source("task", checksum("\n".join(marks)), handoffs),
+        _handoffs(repo),
     ]
+
+
+def _handoffs(repo: Repo) -> Source:
+    def tasks() -> list[Task]:
+        from warmstart.tasks.board import Board
+
+        return Board(repo).tasks
+
+    def read(found: list[Task]) -> Reading:
+        notes = [_skipped(task.location, task.problem) for task in found if task.problem]
+        return [_handoff(task) for task in found if not task.problem], notes
+
+    try:
+        if len(git.worktrees(repo.root)) < 2:
+            return Source("task", cache.stamp(repo.scan(repo.config.handoffs)), lambda: read(tasks()))
+    except Unreadable:
+        pass  # the board names the folder
+    # Which worktree's copy of a task counts is the board's to say.
+    found = tasks()
+    marks = sorted(f"{task.location} {task.branch} {task.digest} {task.problem}" for task in found)
+    return Source("task", checksum("\n".join(marks)), lambda: read(found))
 
 
 def document_text(repo: Repo, path: str) -> str:

@@ -1,11 +1,10 @@
 // Filtering, paging, copying and the theme. Without this script the page shows everything.
 "use strict";
 const root = document.documentElement;
-const words = document.body.dataset;
-const input = document.getElementById("filter");
-const announce = document.getElementById("announce");
+const words = root.dataset;
 const endings = new Set(words.endings.split(" "));
 const MORE = 50;
+let input, announce, lists;
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const number = (count) => count.toLocaleString("en");
@@ -28,6 +27,7 @@ function textOf(element) {
 class List {
   constructor(section) {
     this.section = section;
+    section.classList.add("listed");
     this.items = [...section.querySelector("[data-items]").children];
     this.texts = null;
     this.group = null;
@@ -60,6 +60,7 @@ class List {
     this.more.hidden = !left;
     this.more.textContent = words.more.replace("#", number(left));
     this.section.classList.toggle("nothing", !shown.size);
+    this.section.classList.toggle("narrowed", Boolean(this.group));
     this.section.querySelector(".no-match").hidden = shown.size > 0;
     const narrowed = this.matching.length < this.items.length;
     this.section.querySelector("[data-count]").textContent =
@@ -80,8 +81,6 @@ class List {
     this.filter(this.terms);
   }
 }
-
-const lists = [...document.querySelectorAll("section:has([data-items])")].map((each) => new List(each));
 
 // A family may have hundreds of rows, so those that match are marked and the first is brought into view.
 function markRows(terms) {
@@ -124,24 +123,33 @@ async function copy(button) {
   setTimeout(() => button.classList.remove("done"), 1500);
 }
 
-input.addEventListener("input", filterAll);
-document.addEventListener("keydown", (event) => {
-  if (event.isComposing || event.ctrlKey || event.metaKey) return;
-  if (event.key === "/" && event.target !== input) {
-    event.preventDefault();
-    input.focus();
-  } else if (event.key === "Escape" && input.value) {
-    clearFilter();
-  }
-});
-document.addEventListener("click", (event) => {
-  if (event.target.matches(".copy")) copy(event.target);
-  // A link to a section that the filter hides still leads there.
-  const link = event.target.closest("nav a");
-  if (link && !document.querySelector(link.hash).offsetHeight) clearFilter();
-});
-document.getElementById("theme").addEventListener("click", () => {
-  const dark = (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
-  root.dataset.theme = dark ? "light" : "dark";
-});
-root.classList.add("script");
+function start() {
+  input = document.getElementById("filter");
+  announce = document.getElementById("announce");
+  lists = [...document.querySelectorAll("[data-items]")].map((each) => new List(each.closest("section")));
+  root.classList.remove("loading");
+  input.addEventListener("input", filterAll);
+  document.addEventListener("keydown", (event) => {
+    if (event.isComposing || event.ctrlKey || event.metaKey) return;
+    if (event.key === "/" && event.target !== input) {
+      event.preventDefault();
+      input.focus();
+    } else if (event.key === "Escape" && input.value) {
+      clearFilter();
+    }
+  });
+  document.addEventListener("click", (event) => {
+    if (event.target.matches(".copy")) copy(event.target);
+    // A link to a section that the filter hides still leads there.
+    const link = event.target.closest("nav a");
+    if (link && !document.querySelector(link.hash).offsetHeight) clearFilter();
+  });
+  document.getElementById("theme").addEventListener("click", () => {
+    const dark = (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+    root.dataset.theme = dark ? "light" : "dark";
+  });
+}
+
+// While the page loads, only the first rows are laid out: thousands would take seconds.
+root.classList.add("script", "loading");
+document.addEventListener("DOMContentLoaded", start);
