@@ -40,6 +40,7 @@ FOUND = [
     ("see HTTPServer in src/net/http_pool.py", ["server", "http_pool.py", "net/http_pool", "pool"]),
     ("follows ADR-0009.", ["adr-9", "ADR9", "ADR-0009를"]),
     ("a café in C++", ["cafe", "c++", nfd("CAFÉ")]),
+    ("the catalog", ["cat"]),
     ("this and that", ["and"]),
 ]
 MISSED = [
@@ -51,6 +52,7 @@ MISSED = [
     ("返品の方針", ["返金"]),
     ("concatenate the strings", ["cat", "strip"]),
     ("ADR-0012 has 1 flaw", ["ADR-1"]),
+    ("see ADR-0090", ["ADR-9", "adr9"]),
     ("version 12", ["1.2"]),
     ("written in C", ["c++"]),
     ("it does not", ["note"]),
