@@ -83,3 +83,29 @@ def test_starting_from_a_thin_or_blocked_issue_says_so(issues, project):
         and f"blocked by {blocker}" in handoff
         and f"issue edit {key}" in handoff
     )
+
+
+def test_cached_scores_follow_the_code_the_documents_and_the_text(issues, project):
+    body = issues.show(issues.ready("Refunds are paid twice"))["body"] + "\n\nSee ADR-1."
+    for number in range(25):
+        project.write(f".warmstart/issues/i{number}.md", f"# Refunds are paid twice ({number})\n\n{body}\n")
+    project.doc("docs/decisions/a.md", "ADR-1", "Retry")
+
+    def reading():
+        cached = project.json("daily")
+        assert (project.root / ".warmstart/cache/issue-grounds.json").exists()
+        (row,) = (each for each in cached["thin"] + cached["next"] if each["id"] == "i7")
+        fresh = issues.json("score", "i7")
+        assert all(row[name] == fresh[name] for name in ("ready", "total", "advice"))
+        return row["advice"]
+
+    seen = [reading()]
+    for change in (
+        lambda: project.write("src/webhooks.py", "def renamed(): pass\n"),
+        lambda: (project.root / "src/webhooks.py").unlink(),
+        lambda: project.doc("docs/decisions/a.md", "ADR-1", "Retry", "deprecated"),
+        lambda: issues.run("edit", "i7", "--body", "Later."),
+    ):
+        change()
+        seen.append(reading())
+    assert seen[1] != seen[2] != seen[3] != seen[4]

@@ -1,11 +1,11 @@
 import json
-import shlex
 import subprocess
 import sys
 
 import pytest
 
 from warmstart.base.repo import Repo
+from warmstart.guard import shell
 from warmstart.issues import doors, lookups, rules
 from warmstart.work.advice import advise
 
@@ -19,20 +19,25 @@ ADF = {"type": "doc", "content": [{"type": "paragraph", "content": [{"type": "te
         "gh issue create -t Title -b Body",
         "gh issue new --title=Title --body=Body --label -b",
         "/usr/bin/gh -R acme/shop issue create -tTitle -b=Body",
-        "gh issue create -t Title -F -",
+        "echo Body | gh issue create -t Title -F -",
+        "gh issue create -t Title -F - < body.md",
+        "cat body.md | gh issue create -t Title -F -",
+        "cat > gone.md <<'EOF'\nBody\nEOF\ngh issue create -t Title -F ./gone.md && rm gone.md",
         "gh issue create -t Title --body-file body.md",
-        "gh issue create -t Title -b '$(cat body.md)'",
+        'gh issue create -t Title --body="$(cat body.md)"',
+        "gh api repos/acme/shop/issues -f title=Title -f body=Body",
+        "gh api -X PATCH /repos/{owner}/{repo}/issues/12 -f title=Title -F body=@body.md",
         "gh issue create -t Title -b \"$(cat <<'EOF'\nBody\nEOF\n)\"",
         "gh issue edit 12 --remove-milestone -t Title -b Body",
     ],
 )
 def test_a_body_given_to_gh_is_found(command, tmp_path):
     (tmp_path / "body.md").write_text("Body\n")
-    (draft,) = doors.from_shell(shlex.split(command), "Body", str(tmp_path))
+    (draft,) = doors.from_commands(shell.parse(command, str(tmp_path)))
     assert (draft.title, draft.body.strip(), draft.key) == (
         "Title",
         "Body",
-        "12" if "edit" in command else "",
+        "12" if "12" in command else "",
     )
 
 
@@ -45,14 +50,18 @@ def test_a_body_given_to_gh_is_found(command, tmp_path):
         "gh issue edit 1 --add-label bug",
         "gh issue create -t Title -b Body --web",
         "gh issue create -t Title -T bug.md",
-        "gh issue create -t Title -b '$BODY'",
+        'gh issue create -t Title -b "$BODY"',
+        'gh issue create -t Title --body="Why: $WHY, and $(make how)"',
+        "gh api repos/acme/shop/issues",
+        "gh api repos/acme/shop/issues/12/comments -f body=Body",
+        "gh api repos/acme/shop/issues/12 -f state=closed -f body=Body",
         "gh issue create -t Title -F missing.md",
         "gh issue create -t Title -F -",
         "echo gh issue create -b Body",
     ],
 )
 def test_a_body_that_cannot_be_seen_is_no_draft(command, tmp_path):
-    assert doors.from_shell(shlex.split(command), None, str(tmp_path)) == []
+    assert doors.from_commands(shell.parse(command, str(tmp_path))) == []
 
 
 @pytest.mark.parametrize(
@@ -89,6 +98,7 @@ def test_no_description_is_an_empty_issue_only_when_nothing_else_supplies_one():
     for arguments in (
         {"title": "T", "template": "bug"},
         {"id": "HMI-1", "state": "Done"},
+        {"id": "HMI-1", "state": "Done", "description": "Fixed by the idempotency key."},
         {"id": "HMI-1", "patch": []},
     ):
         assert doors.from_tool("mcp__linear__save_issue", arguments) == []
@@ -112,11 +122,32 @@ def test_a_thin_draft_draws_the_advice_of_issue_new_and_a_full_one_none(issues, 
 def test_the_thin_count_follows_edits_and_counts_only_active_issues(issues, project):
     key = issues.new("Redesign refunds")
     issues.ready("Refunds are paid twice")
-    while not (counted := lookups.thin_count(Repo(str(project.root))))[1]:
-        continue
-    assert counted == lookups.thin_count(Repo(str(project.root))) == (1, True)
+    assert lookups.thin_count(Repo(str(project.root))) == (1, True)
     issues.run("edit", key, "--state", "backlog")
     assert lookups.thin_count(Repo(str(project.root))) == (0, True)
+
+
+@pytest.mark.parametrize("command", [["issue", "list"], ["issue", "comment", "i0", "Seen."], ["daily"]])
+def test_the_brief_scores_a_handful_and_says_so_until_a_command_scores_the_rest(project, command):
+    for number in range(12):
+        project.write(f".warmstart/issues/i{number}.md", f"# Redesign part {number}\n")
+    told = project.run("brief").stdout
+    assert "At least 5 active" in told and "not scored yet" in told
+    project.run(*command)
+    told = project.run("brief").stdout
+    assert "- 12 active" in told and "not scored yet" not in told
+
+
+def test_check_calls_an_issue_thin_only_while_its_file_is_changed(issues, project):
+    def thin():
+        return [each["doc"] for each in project.json("check") if each["code"] == "issue-thin"]
+
+    first, second = issues.new("Redesign refunds"), issues.new("Redesign exports")
+    assert sorted(thin()) == sorted([first, second])
+    project.commit()
+    assert thin() == []
+    issues.run("edit", second, "--background", "Later.")
+    assert thin() == [second]
 
 
 def test_a_prompt_names_open_issues_only(project):
@@ -149,7 +180,7 @@ def test_an_issue_bears_on_the_paths_that_it_names(project, text, named):
 
 def test_each_fault_in_an_issue_file_is_a_finding(issues, project):
     issues.ready("Refunds are paid twice")
-    assert rules.check_all(Repo(str(project.root))) == []
+    assert rules.check_all(Repo(str(project.root)), ()) == []
     faults = {
         "a": ("id: a\nlabels: [x", "issue-unreadable"),
         "b": ("id: b\nstate: backlog\npriority: soon", "issue-value"),
@@ -165,7 +196,7 @@ def test_each_fault_in_an_issue_file_is_a_finding(issues, project):
     for name, (fields, _) in faults.items():
         project.write(f".warmstart/issues/{name}.md", f"---\n{fields}\n---\n")
     repo = Repo(str(project.root))
-    found = rules.check_all(repo)
+    found = rules.check_all(repo, repo.scan(".warmstart/issues"))
     assert sorted((each.path[-4], each.code) for each in found) == [
         (k, v[1]) for k, v in faults.items() if v[1]
     ]

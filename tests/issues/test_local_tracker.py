@@ -246,3 +246,51 @@ def test_no_description_or_comment_can_be_mistaken_for_the_other(body, edited, c
     new.body = edited
     issue = IssueFile("a.md", file.changed_to(new)).issue
     assert (issue.body, [each.body for each in issue.comments]) == (edited, comments)
+
+
+@pytest.mark.parametrize(
+    "theirs", [["--priority", "low"], ["--label", "bug"], ["--title", "New"], ["--direction", "Skip it."]]
+)
+def test_one_clone_closes_an_issue_that_another_edits_and_they_merge_cleanly(issues, project, theirs):
+    key = issues.ready("Shared", "--priority", "high")
+    project.commit()
+    other = type(issues)(project.clone("other"))
+    issues.run("close", key, "--dropped", "--comment", "Not needed.")
+    other.run("edit", key, *theirs)
+    project.commit()
+    other.project.commit()
+    project.git("pull", "-q", "--no-rebase", "--no-edit", other.project.root, "main")
+    merged = issues.show(key)
+    assert merged["resolution"] == "dropped" and theirs[1] in str(merged)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\ntitle: T\n---\n## Background\nOLD\n## Direction\nDo it.  \n\n\n",
+        "---\r\ntitle: T\r\n---\r\n\r\n\r\n## Background\r\nOLD\r\n\r\n## Direction\nDo it.",
+        "\ufeff# T\n\n**Direction**\nDo it.\n\n**Background**\nOLD",
+        "# T\n\nBackground: OLD\n\n\n<!-- comments -->\nA remark.",
+    ],
+)
+def test_an_edit_keeps_every_other_byte_of_a_file_written_by_hand(issues, project, text):
+    text = text.replace("OLD\n## ", "OLD\n\n## ")
+    project.write(".warmstart/issues/a.md", text)
+    issues.run("edit", "a", "--background", "New")
+    assert issues.files()["a.md"].decode() == text.replace("OLD", "New")
+
+
+@pytest.mark.parametrize("text", ["", "Some words.", "# Named\n\nWords.\n", "---\nstate: open\n---"])
+def test_a_new_description_leaves_the_title_of_a_plain_file(issues, project, text):
+    project.write(".warmstart/issues/a.md", text)
+    title = issues.show("a")["title"]
+    for body in ("## Background\n\nNew.", "---\na: b\n---", ""):
+        issues.run("edit", "a", "--body", body)
+        assert (issues.show("a")["title"], issues.show("a")["body"]) == (title, body)
+
+
+def test_an_imported_issue_is_found_by_the_id_that_its_neighbours_cite(issues):
+    lines = '{"id": "bd-6yy", "title": "Epic"}\n{"id": "bd-6yy.1", "title": "Child"}\n'
+    issues.run("import", "-", stdin=lines)
+    assert [issues.show(key)["title"] for key in ("bd-6yy", "BD-6yy.1")] == ["Epic", "Child"]
+    issues.run("show", "bd-6yy.2", status=1)

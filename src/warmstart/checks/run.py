@@ -6,7 +6,7 @@ from warmstart.base import cache
 from warmstart.base.errors import UserError
 from warmstart.base.findings import Finding
 from warmstart.base.messages import say
-from warmstart.base.text import nfc
+from warmstart.base.text import checksum, nfc
 from warmstart.checks import routers, settings
 from warmstart.docs import allowed, audit, drift
 from warmstart.docs.catalog import Catalog
@@ -35,7 +35,7 @@ def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: s
         *drift.in_changes(catalog, changes, written),
         *settings.check(repo),
         *task_rules.findings(repo),
-        *_of_issues(repo),
+        *_of_issues(repo, written),
     ]
     if any(map(catalog.places.of, (*changes.modified, *changes.deleted))):
         from warmstart.docs import frozen
@@ -46,16 +46,18 @@ def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: s
     return allowed.settle(repo, [finding for finding in found if wanted(finding.path)])
 
 
-def _of_issues(repo: Repo) -> list[Finding]:
-    """They depend on the issue files alone, so they are kept until one changes."""
+def _of_issues(repo: Repo, written: Sequence[str]) -> list[Finding]:
+    """They depend only on the issue files and on which of those are changed, so they are kept."""
 
     def build() -> list[dict[str, Any]]:
         from warmstart.issues.rules import check_all
 
-        return [finding.as_json() for finding in check_all(repo)]
+        return [finding.as_json() for finding in check_all(repo, set(changed))]
 
     listing = repo.scan(repo.config.issues)
-    rows = cache.view(repo, "issue-findings", cache.stamp(listing), build) if listing else []
+    changed, stamp = [path for path in written if path in listing], cache.stamp(listing)
+    key = stamp and f"{stamp} {checksum(' '.join(changed))}"
+    rows = cache.view(repo, "issue-findings", key, build) if listing else []
     return [Finding(**row) for row in rows]
 
 

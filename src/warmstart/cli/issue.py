@@ -9,6 +9,7 @@ from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
+from warmstart.issues.lookups import complete_count
 from warmstart.issues.model import STATES, TIER_LABEL, TIERS
 from warmstart.issues.query import Scope, age_note, caveats, in_order
 from warmstart.issues.trackers import open_tracker
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from warmstart.issues.model import Issue
+    from warmstart.issues.trackers.protocol import Tracker
     from warmstart.issues.trackers.results import Listing
 
 
@@ -48,8 +50,8 @@ def show_progress(done: int) -> None:
         sys.stderr.flush()
 
 
-def fetch(repo: Repo, args: Namespace, *, bodies: bool = True) -> Listing:
-    listing = open_tracker(repo).issues(refresh=not args.cached, bodies=bodies, progress=show_progress)
+def fetch(tracker: Tracker, args: Namespace, *, bodies: bool = True) -> Listing:
+    listing = tracker.issues(refresh=not args.cached, bodies=bodies, progress=show_progress)
     end_progress()
     return listing
 
@@ -63,6 +65,12 @@ def end_progress() -> None:
 def print_notes(notes: Sequence[str]) -> None:
     for note in notes:
         output.note(one_line(note))
+
+
+def score_the_rest(repo: Repo, tracker: Tracker) -> None:
+    """For the next brief. After a clone this takes a moment, so the reader gets the answer first."""
+    sys.stdout.flush()
+    complete_count(repo, tracker)
 
 
 def summary(issue: Issue) -> dict[str, Any]:
@@ -88,11 +96,12 @@ def list_issues(args: Namespace) -> None:
     warmstart issue list --label payments --limit 0
     """
     repo = Repo.open()
-    listing = fetch(repo, args, bodies=False)
+    tracker = open_tracker(repo)
+    listing = fetch(tracker, args, bodies=False)
     states = STATES if args.state == "all" else [args.state] if args.state else STATES[:-1]
     issues = [issue for issue in scope_of(repo, args).select(listing) if issue.state in states]
     if args.parent:
-        parent = open_tracker(repo).key(args.parent).lower()
+        parent = tracker.key(args.parent).lower()
         issues = [issue for issue in issues if issue.parent.lower() == parent]
     shown = in_order(issues)[: args.limit or None]
     if args.json:
@@ -104,6 +113,7 @@ def list_issues(args: Namespace) -> None:
     if len(shown) < len(issues):
         (output.note if args.json else output.line)(say("issues.more", count=len(issues) - len(shown)))
     print_notes(caveats(listing))
+    score_the_rest(repo, tracker)
 
 
 def show_arguments(parser: ArgumentParser) -> None:
@@ -155,7 +165,8 @@ def next_issues(args: Namespace) -> None:
     from warmstart.work.readiness import next_up
 
     repo = Repo.open()
-    listing = fetch(repo, args)
+    tracker = open_tracker(repo)
+    listing = fetch(tracker, args)
     ready, thin = next_up(repo, listing, scope_of(repo, args), args.limit)
     if args.json:
         output.as_json([{**summary(issue), "score": score.as_json()} for issue, score in ready])
@@ -167,6 +178,7 @@ def next_issues(args: Namespace) -> None:
         line = say("issues.passed_over", count=len(thin), command=repair_command(issue.id, score))
         print_notes([line])
     print_notes(caveats(listing))
+    score_the_rest(repo, tracker)
 
 
 def score_arguments(parser: ArgumentParser) -> None:

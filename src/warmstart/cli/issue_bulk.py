@@ -9,8 +9,9 @@ from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
 from warmstart.cli.inputs import read_source
-from warmstart.cli.issue import end_progress, print_notes, show_progress, summary
+from warmstart.cli.issue import end_progress, print_notes, score_the_rest, show_progress, summary
 from warmstart.cli.issue_write import dry_run_argument
+from warmstart.issues.trackers import open_tracker
 
 _ROWS_SHOWN = 50
 
@@ -37,8 +38,8 @@ def plan(args: Namespace) -> None:
     from warmstart.work import advice
     from warmstart.work.plan import field_names, write_plan
 
-    text = read_source(args.file)
-    results, notes = write_plan(Repo.open(), text, args.file, dry_run=args.dry_run, progress=show_progress)
+    repo, text = Repo.open(), read_source(args.file)
+    results, notes = write_plan(repo, text, args.file, dry_run=args.dry_run, progress=show_progress)
     end_progress()
     rows, lines = [], []
     for outcome, score in results:
@@ -68,6 +69,7 @@ def plan(args: Namespace) -> None:
     else:
         output.line("\n".join([*lines, say("issues.dry_run")] if args.dry_run else lines))
     print_notes(list(dict.fromkeys(notes)))
+    score_the_rest(repo, open_tracker(repo))
 
 
 def import_issues_arguments(parser: ArgumentParser) -> None:
@@ -103,3 +105,4 @@ def import_issues(args: Namespace) -> None:
         if args.dry_run:
             output.line(say("issues.dry_run"))
     print_notes(list(dict.fromkeys(notes + result.notes)))
+    score_the_rest(writer.repo, writer.tracker)

@@ -8,7 +8,7 @@ from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
 from warmstart.cli.inputs import read_source, text_of
-from warmstart.cli.issue import print_issue, print_notes, summary
+from warmstart.cli.issue import print_issue, print_notes, score_the_rest, summary
 from warmstart.issues.blocks import KEYS
 from warmstart.issues.change import Change
 from warmstart.issues.effort import estimate_of
@@ -121,6 +121,7 @@ def _report(writer: Writer, args: Namespace, written: Written, done: str, *, sco
         head = one_line(say(f"issues.{key}", id=issue.id, title=issue.title, url=issue.url))
         output.line("\n".join(["\n" + head if args.dry_run else head, *lines]))
     print_notes(written.notes)
+    score_the_rest(writer.repo, writer.tracker)
 
 
 def new_arguments(parser: ArgumentParser) -> None:

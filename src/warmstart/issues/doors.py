@@ -13,19 +13,22 @@ import re
 from warmstart.base import files
 from warmstart.base.errors import UserError
 from warmstart.base.text import BOM
+from warmstart.issues.words import state_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
     from typing import Any
+
+    Flags = dict[str, list[str]]
+    Written = Mapping[str, str | None]  # by absolute path, the text that a shell line puts there
 
 MAX_BODY_BYTES = 1 << 20
 _SHORT = {"t": "title", "b": "body", "F": "body-file", "T": "template", "R": "repo", "l": "label"}
 _SHORT |= {"a": "assignee", "m": "milestone", "p": "project", "e": "editor", "w": "web", "h": "help"}
-_SWITCHES = ("editor", "web", "help", "remove-milestone", "remove-parent", "remove-type")
-_HEREDOC = r"\$\(\s*cat\s*<<-?\s*['\"\\]?(\w+)['\"]?[ \t]*\r?\n(.*?)^[ \t]*\1\s*\)\s*"
+_SHORT |= {"X": "method", "f": "raw-field", "i": "include"}
+_SWITCHES = ("editor", "web", "help", "remove-milestone", "remove-parent", "remove-type", "include", "silent")
 _FILE_CONTENT = r"\$\(\s*(?:cat\s+|<\s*)(['\"]?)([^'\"()|;&<>]+)\1\s*\)"
-_EXPANSION = r"\$\{?[A-Za-z_]\w*\}?|\$\(.*\)"
 
 # The end of a tool's name, since the user chooses the server's prefix.
 _CREATES = ("create_issue", "createjiraissue", "batch_create_issues")
@@ -47,20 +50,47 @@ class Draft:
         self.labels = labels
 
 
-def from_shell(argv: Sequence[str], stdin: str | None, cwd: str) -> list[Draft]:
-    """The drafts in one simple command. `stdin` is its here-document, if it has one."""
+def from_commands(commands: Iterable[Any]) -> list[Draft]:
+    """The drafts in the parsed commands of one shell line, which may write a body's file and remove it."""
+    drafts = []
+    written: dict[str, str | None] = {}
+    for command in commands:
+        drafts += from_shell(command.words, _fed(command, written), command.cwd, written)
+        for target, appends in command.writes_to:
+            written[_place(target, command.cwd)] = None if appends else command.prints()
+    return drafts
+
+
+def _fed(command: Any, written: Written) -> str | None:
+    """Its input: spelled out in the line, or one file by `<` or `cat`."""
+    source = command.piped_from
+    names = source.words[1:] if source and source.program == "cat" else command.reads_from
+    wanted = command.program == "gh" and len(names) == 1
+    return command.stdin or (_file_text(names[0], command.cwd, written) if wanted else None)
+
+
+def from_shell(
+    argv: Sequence[str], stdin: str | None, cwd: str, written: Written | None = None
+) -> list[Draft]:
+    """The drafts in one simple command. A word into which the shell puts something has `is_known` False."""
     program = argv[0].replace("\\", "/").rpartition("/")[2].lower() if argv else ""
-    if program not in ("gh", "gh.exe") or "issue" not in argv:
+    if program not in ("gh", "gh.exe"):
         return []
     words, flags = _gh_arguments(argv[1:])
+    if words[:1] == ["api"]:
+        words, flags = _as_issue_command(words, flags)
     creating = words[:2] in (["issue", "create"], ["issue", "new"])
     if (not creating and words[:2] != ["issue", "edit"]) or flags.keys() & {"help", "web", "editor"}:
         return []
     body: str | None
     if "body-file" in flags:
-        body = (stdin or None) if flags["body-file"][-1] == "-" else _file_text(flags["body-file"][-1], cwd)
+        name = flags["body-file"][-1]
+        body = (stdin or None) if name == "-" else _file_text(name, cwd, written or {})
     elif "body" in flags:
-        body = _word_text(flags["body"][-1], stdin, cwd)
+        body = flags["body"][-1]
+        if any(word.endswith(body) for word in argv if not getattr(word, "is_known", True)) and body:
+            found = re.fullmatch(_FILE_CONTENT, body)
+            body = _file_text(found[2].strip(), cwd, written or {}) if found else None
     else:
         return []  # gh asks for the body, or refuses to run
     if body is None:
@@ -71,10 +101,26 @@ def from_shell(argv: Sequence[str], stdin: str | None, cwd: str) -> list[Draft]:
     return [Draft("gh", title, body, key=key, where=where, labels=labels) for key in keys]
 
 
-def _gh_arguments(arguments: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
+def _as_issue_command(words: list[str], flags: Flags) -> tuple[list[str], Flags]:
+    """`gh api repos/O/R/issues -f title=T -f body=B`, as the `gh issue` command that does the same."""
+    found = re.fullmatch(r"/?repos/([^/]+/[^/]+)/issues(?:/(\d+))?/?", words[1] if words[1:] else "")
+    if not found or flags.get("method", [""])[-1].upper() == "GET" or "input" in flags:
+        return [], {}
+    typed = flags.get("body-file", []) + flags.get("field", [])  # here `-F` is a field, which may be `@FILE`
+    pairs = (each.partition("=") for each in typed + flags.get("raw-field", []))
+    given = {name: [value] for name, _, value in pairs if name in ("title", "body", "state")}
+    if named := [each.removeprefix("body=@") for each in typed if each.startswith("body=@")]:
+        given["body-file"] = named
+    given |= {} if "{" in found[1] or ":" in found[1] else {"repo": [found[1]]}
+    if found[2]:
+        return [] if given.get("state") == ["closed"] else ["issue", "edit", found[2]], given
+    return ["issue", "create"] if "title" in given else [], {"body": [""], **given}
+
+
+def _gh_arguments(arguments: Sequence[str]) -> tuple[list[str], Flags]:
     """Words and flags, in each way that gh takes them: `-b X`, `-bX`, `-b=X`, `--body X`, `--body=X`."""
     words: list[str] = []
-    flags: dict[str, list[str]] = {}
+    flags: Flags = {}
     rest = iter(arguments)
     for argument in rest:
         if argument == "--":
@@ -91,24 +137,17 @@ def _gh_arguments(arguments: Sequence[str]) -> tuple[list[str], dict[str, list[s
     return words, flags
 
 
-def _word_text(word: str, stdin: str | None, cwd: str) -> str | None:
-    """What the shell will make of a word, where that can be told without running anything."""
-    if not word.startswith("$"):
-        return word
-    if found := re.fullmatch(_HEREDOC, word, re.DOTALL | re.MULTILINE):
-        return found[2]
-    if re.match(r"\$\(\s*cat\s*<<", word):
-        return stdin or None
-    if found := re.fullmatch(_FILE_CONTENT, word):
-        return _file_text(found[2].strip(), cwd)
-    return None if re.fullmatch(_EXPANSION, word, re.DOTALL) else word
+def _place(name: str, cwd: str) -> str:
+    return os.path.normpath(os.path.join(cwd, os.path.expanduser(name)))
 
 
-def _file_text(name: str, cwd: str) -> str | None:
+def _file_text(name: str, cwd: str, written: Written) -> str | None:
+    """What the line itself wrote there comes first: it may write the same file again for the next issue."""
     try:
-        return files.read_text(os.path.join(cwd, os.path.expanduser(name)), MAX_BODY_BYTES).removeprefix(BOM)
+        text = written.get(_place(name, cwd)) or files.read_text(_place(name, cwd), MAX_BODY_BYTES)
     except (OSError, ValueError, UserError):
         return None
+    return text.removeprefix(BOM)
 
 
 def from_tool(name: str, arguments: Mapping[str, Any]) -> list[Draft]:
@@ -129,7 +168,8 @@ def from_tool(name: str, arguments: Mapping[str, Any]) -> list[Draft]:
     text = values.get("body" if door == "github" else "description")
     unseen = text is None and (not creating or "template" in values or "patch" in values)
     title = _first(values, "title", "summary")
-    if not door or unseen or not (title if creating else key):
+    state = state_of(_first(values, "state", "status")) or ("open", "")
+    if not door or unseen or not (title if creating else key) or state[0] == "closed":
         return []
     body = _without_tags(text) if values.get("contentFormat") == "html" else _markdown(text)
     labels = values.get("labels")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import time
-
 from warmstart.base import cache
 from warmstart.base.text import checksum
+from warmstart.issues.score.result import Score
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,28 +13,27 @@ if TYPE_CHECKING:
 
     from warmstart.base.repo import Repo
     from warmstart.issues.model import Issue
-    from warmstart.issues.score.result import Score
 
 
-def text_scores(
-    repo: Repo, issues: Iterable[Issue], seconds: float | None = None
-) -> list[tuple[Issue, Score]]:
-    """Each issue with its score. Past `seconds`, those not yet scored are left for the next call."""
-    from warmstart.issues.score import scorer
-    from warmstart.issues.score.result import Score
+def text_mark(title: str, body: str, tier: str | None) -> str:
+    """Changes with anything that a score is made from."""
+    return f"{len(title)}:{len(body)}:{checksum(f'{tier} {title}')}{checksum(body)}"
 
-    known: dict[str, list[Any]] = cache.load(repo, "issue-scores", scorer.version()) or {}
-    deadline = None if seconds is None else time.monotonic() + seconds
-    scored, stale = [], False
+
+def text_scores(repo: Repo, issues: Iterable[Issue], at_most: int | None = None) -> list[tuple[Issue, Score]]:
+    """Each issue with its score, less the advice. Past `at_most` new texts, the others are left out."""
+    known: dict[str, list[Any]] = cache.load(repo, "issue-scores", "") or {}
+    scored, fresh = [], 0
     for issue in issues:
-        mark = f"{len(issue.body)}:{checksum(f'{issue.tier} {issue.title} {issue.body}')}"
-        entry = known.get(issue.id)
-        if entry and entry[0] == mark:
-            scored.append((issue, Score.from_json(entry[1])))
-        elif deadline is None or time.monotonic() < deadline or not stale:
+        mark = text_mark(issue.title, issue.body, issue.tier)
+        if known.get(issue.id, [""])[0] != mark:
+            if fresh == at_most:
+                continue
+            from warmstart.issues.score import scorer
+
             score = scorer.score(issue.title, issue.body, tier=issue.tier, goals=repo.config.goals)
-            known[issue.id], stale = [mark, score.as_json()], True
-            scored.append((issue, score))
-    if stale:
-        cache.store(repo, "issue-scores", scorer.version(), known)
+            known[issue.id], fresh = [mark, {**score.as_json(), "advice": []}], fresh + 1
+        scored.append((issue, Score.from_json(known[issue.id][1])))
+    if fresh:
+        cache.store(repo, "issue-scores", "", known)
     return scored

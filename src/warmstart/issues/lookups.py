@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
+import time
 
 from warmstart.base import cache
+from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import nfc, one_line
 from warmstart.issues.query import Scope, in_order
@@ -14,8 +17,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from warmstart.base.repo import Repo
     from warmstart.issues.model import Issue
+    from warmstart.issues.trackers.protocol import Tracker
 
-SCORING_SECONDS = 0.06
+HANDFUL = 5
+_COUNT = "issue-thin"
+# Nothing is cached about a file until its timestamp is this old, and a command may have just written one.
+_SETTLE_SECONDS = 0.025
 
 
 def cached_issues(repo: Repo) -> list[Issue]:
@@ -26,23 +33,46 @@ def cached_issues(repo: Repo) -> list[Issue]:
 def thin_count(repo: Repo) -> tuple[int, bool]:
     """How many active issues a fresh agent could not start, by their text, and whether that is all.
 
-    A session must not wait for a thousand new issues to be scored, so each call scores only some.
+    A session must not wait for a thousand new issues, so it scores a handful, and commands the rest.
     """
     tracker = open_tracker(repo)
     stamp = tracker.stamp()
-    count: int | None = cache.load(repo, "issue-thin", stamp) if stamp else None
-    if count is not None:
-        return count, True
-    active = [issue for issue in Scope(repo.config).select(tracker.issues(refresh=False)) if issue.active]
-    count, exact = 0, True
-    if active:
-        from warmstart.issues.estimates import text_scores
-
-        scored = text_scores(repo, active, SCORING_SECONDS)
-        count, exact = sum(not score.ready for _, score in scored), len(scored) == len(active)
-    if exact and stamp:
-        cache.store(repo, "issue-thin", stamp, count)
+    count, exact = (stamp and cache.load(repo, _COUNT, stamp)) or _count(repo, tracker, stamp, HANDFUL)
     return count, exact
+
+
+def complete_count(repo: Repo, tracker: Tracker) -> None:
+    """Scores what the brief has no time for, unless the result could not be kept."""
+    if not repo.cache_key or not os.access(os.path.join(repo.root, ".warmstart"), os.W_OK):
+        return
+    try:
+        if (stamp := tracker.stamp()) is None:
+            time.sleep(_SETTLE_SECONDS)
+            stamp = tracker.stamp()
+        counted = stamp and cache.load(repo, _COUNT, stamp)
+        if not counted or not counted[1]:
+            _count(repo, tracker, stamp, None)
+    except UserError:
+        return  # the brief reports it, and the command that was asked for has done its work
+
+
+def _count(repo: Repo, tracker: Tracker, stamp: str | None, at_most: int | None) -> tuple[int, bool]:
+    from warmstart.issues.estimates import text_scores
+
+    active = [issue for issue in Scope(repo.config).select(tracker.issues(refresh=False)) if issue.active]
+    scored = text_scores(repo, active, at_most)
+    counted = sum(not score.ready for _, score in scored), len(scored) == len(active)
+    if stamp:
+        cache.store(repo, _COUNT, stamp, counted)
+    return counted
+
+
+def thin_line(repo: Repo) -> str:
+    """The count as the brief gives it; "" if there is nothing to say."""
+    count, exact = thin_count(repo)
+    if not exact:
+        return say("issues.thin_so_far" if count else "issues.unscored", count=count)
+    return say("issues.thin_count", count=count) if count else ""
 
 
 def rule_line(repo: Repo) -> str:

@@ -11,7 +11,7 @@ from warmstart.issues.trackers.local import LocalTracker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Container, Iterator
     from typing import Any
 
     from warmstart.base.findings import Finding
@@ -43,21 +43,22 @@ def is_issue_file(repo: Repo, path: str) -> bool:
 def check_file(repo: Repo, path: str) -> list[Finding]:
     """The findings for one file that was just edited. Links and duplicates need all the files."""
     try:
-        return list(_each_file(repo, {path: LocalTracker(repo).record(path)}))
+        return list(_each_file(repo, {path: LocalTracker(repo).record(path)}, {path}))
     except FileNotFoundError:
         return []
 
 
-def check_all(repo: Repo) -> list[Finding]:
+def check_all(repo: Repo, changed: Container[str]) -> list[Finding]:
+    """Only a changed issue is judged for thinness: the old ones are the business of `daily`."""
     records = LocalTracker(repo).records()
-    return [*_each_file(repo, records), *_between_files(records)]
+    return [*_each_file(repo, records, changed), *_between_files(records)]
 
 
 def _issues(records: Records) -> list[Issue]:
     return [Issue(*record["row"]) for record in records.values() if "row" in record]
 
 
-def _each_file(repo: Repo, records: Records) -> Iterator[Finding]:
+def _each_file(repo: Repo, records: Records, changed: Container[str]) -> Iterator[Finding]:
     for path, record in records.items():
         if "problem" in record:
             yield UNREADABLE.finding(path, record["line"], reason=record["problem"])
@@ -69,7 +70,8 @@ def _each_file(repo: Repo, records: Records) -> Iterator[Finding]:
         for line, field, value in record["bad"]:
             choices = ", ".join(_CHOICES.get(field, STATES))
             yield VALUE.finding(path, line, doc=key, field=field, value=one_line(value, 40), choices=choices)
-    active = [issue for issue in _issues(records) if issue.active and not records[issue.url]["secret"]]
+    judged = _issues({path: each for path, each in records.items() if path in changed})
+    active = [issue for issue in judged if issue.active and not records[issue.url]["secret"]]
     if active and repo.config.rules.get(THIN.code) != "off":
         yield from _thin(repo, active)
 

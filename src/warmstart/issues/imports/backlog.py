@@ -22,6 +22,7 @@ _FOLDERS = {
     "completed": ("closed", "done"),
     "archive": ("closed", "dropped"),
 }
+_PLACES = ("references", "documentation", "modified_files")
 _MARKER = r"(?m)^<!-- (?:SECTION:\w+|AC|DOD):(?:BEGIN|END) -->[ \t]*\n?"
 _COMMENTS = r"(?s)<!-- COMMENTS:BEGIN -->\n(.*)<!-- COMMENTS:END -->"
 _COMMENT_HEAD = r"(?m)^(?:author: (.*)\n)?created: (.*)\n\s*+---\n"
@@ -69,7 +70,7 @@ def read(path: str, text: str) -> Issue:
         created=utc(matter.text("created_date")),
         updated=utc(matter.text("updated_date")),
         source=f"backlog:{matter.text('id').upper()}",
-        body=_description(body, [*matter.items("references"), *matter.items("documentation")]),
+        body=_description(body, [each for key in _PLACES for each in matter.items(key)]),
         comments=comments,
     )
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _DIGITS = "23456789"
 _ALPHABET = _DIGITS + "bcdfghjkmnpqrstvwxz"
 _SHORTEST = 3
-_MAYBE_ID = r"(?<![\w-])[a-z]\w{0,30}+(?:-\w{1,30}+){1,4}+"
+_MAYBE_ID = r"(?<![\w-])[a-z]\w{0,30}+(?:-\w{1,30}+){1,4}+(?:\.\d{1,4}+){0,4}+"
 
 
 class LocalTracker:
@@ -38,6 +38,7 @@ class LocalTracker:
         self._repo = repo
         self._folder = repo.config.issues
         self._scanned: files.Listing | None = None
+        self._stamp: str | None = None
         self._paths: dict[str, str] = {}  # of the issues found so far
 
     def key(self, typed: str) -> str:
@@ -52,7 +53,8 @@ class LocalTracker:
         return list(dict.fromkeys(found[0].id for found in named if len(found) == 1))
 
     def stamp(self) -> str | None:
-        return cache.stamp(self._listing())
+        self._stamp = self._stamp or cache.stamp(self._listing())
+        return self._stamp
 
     def issues(self, *, refresh: bool, bodies: bool = True, progress: Progress | None = None) -> Listing:
         rows, unreadable = (
@@ -170,7 +172,7 @@ class LocalTracker:
         issue = IssueFile(path, text).issue  # never write what we could not read again
         if not dry_run:
             self._repo.write(path, text)
-            self._scanned = None
+            self._scanned = self._stamp = None
         return Written(issue, changed=text != old)
 
     def _new_id(self) -> str:
@@ -183,13 +185,16 @@ class LocalTracker:
 
 
 def _meant(word: str, issues: list[Issue]) -> list[Issue]:
-    """An id, or the start of a random one. `HMI-1` is not short for `HMI-18`."""
+    """An id, the start of a random one, or the id before an import. `HMI-1` is not short for `HMI-18`."""
     exact = [issue for issue in issues if fold(issue.id) == word]
     prefix, _, start = word.rpartition("-")
-    if exact or len(start) < _SHORTEST:
+    if exact:
         return exact
+    former = [issue for issue in issues if word and fold(issue.source).partition(":")[2].lstrip("#") == word]
+    if len(start) < _SHORTEST:
+        return former
     parts = ((issue, *fold(issue.id).rpartition("-")[::2]) for issue in issues)
-    return [
+    return former + [
         issue
         for issue, head, tail in parts
         if tail.startswith(start) and prefix in ("", head) and len(tail) == 8 and not tail.strip(_ALPHABET)

@@ -10,6 +10,10 @@ from warmstart.issues.model import RESOLUTIONS, TIER_LABEL, TIERS, Comment, Issu
 from warmstart.issues.times import now, utc
 from warmstart.issues.words import bare, priority_of, state_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
 # Comments are quoted below this line, so nothing in one can be taken for a part of the description.
 COMMENTS = "<!-- comments -->"
 _COMMENT_HEAD = r"\*\*(\d{4}-\d\d-\d\dT[\d:]{8}Z|-)\*\*(.*)"
@@ -110,15 +114,42 @@ class IssueFile:
         if "tier" in changes and before["labels"] != self.matter.items(self.key("labels")):
             changes[self.key("labels")] = after["labels"] or None  # the old tier was typed among the labels
         text = self.text if new.body == self.issue.body else self._with_body(new.body)
-        return frontmatter.update(text, changes) if changes else text
+        if text != self.text and IssueFile(self.path, text).issue.title != new.title:
+            changes["title"] = new.title  # it was taken from a heading, which is no longer the first
+        return frontmatter.update(self._with_room(text, changes), changes) if changes else text
+
+    def _with_room(self, text: str, changes: Mapping[str, object]) -> str:
+        """Closing adds its keys below the state: at the end they would conflict with another branch's."""
+        span = self.matter.spans.get(self.key("state"))
+        added = [key for key in ("resolution", "closed") if changes.get(key) and key not in self.matter.spans]
+        lines = lines_of(text)
+        if not span or lines[span[0]][0].isspace():
+            return text
+        room = [f"{key}: new{newline_of(text)}" for key in added]
+        return "".join([*lines[: span[1]], *room, *lines[span[1] :]])
 
     def _with_body(self, body: str) -> str:
-        head = "".join(lines_of(self.text)[: self.matter.body_line - 1]).rstrip("\r\n")
+        """The lines above and below what differs keep their bytes, whatever their ends."""
         newline = newline_of(self.text)
-        # A description that starts with `---` must not be taken for front matter.
-        head = head or BOM * self.text.startswith(BOM) + f"---{newline}---"
-        comments = newline + self._comments if self._comments else ""
-        return head + with_newlines("\n" + _description(body, bool(comments)), newline) + comments
+        lines = lines_of(self.text.removeprefix(BOM).removesuffix(self._comments))
+        top = self.matter.body_line - 1
+        start = next((at for at in range(top, len(lines)) if lines[at].strip("\r\n")), len(lines))
+        old = self.issue.body.split("\n") if self.issue.body else []
+        new = _description(body, bool(self._comments)).strip("\n").split("\n")
+        above = _shared(old, new)
+        below = _shared(old[above:][::-1], new[above:][::-1])
+        head, tail = "".join(lines[: start + above]), "".join(lines[start + len(old) - below :])
+        written = "".join(line + newline for line in new[above : len(new) - below])
+        if not old:
+            written = newline * (0 < top == start) + written + newline * bool(self._comments)
+        if head and not head.endswith(("\n", "\r")):
+            written = newline + written
+        text = head + written + tail + self._comments
+        if not self.text.endswith(("\n", "\r")) and not tail + self._comments:
+            text = text.rstrip("\r\n")
+        if not top and text.lstrip().startswith("---"):  # it must not be taken for front matter
+            text = f"---{newline}---{newline}{text}"
+        return BOM * self.text.startswith(BOM) + text
 
     def with_comment(self, comment: Comment) -> str:
         added = "" if self.text.endswith(("\n", "\r")) else "\n"
@@ -129,7 +160,9 @@ class IssueFile:
 def render(issue: Issue) -> str:
     """A new file. It has no `updated`: two branches that edit one issue would always conflict there."""
     closed = issue.updated if issue.state == "closed" else ""
-    fields = {"id": issue.id, **_fields(issue), "created": issue.created, "closed": closed}
+    # Git cannot merge changes to neighbouring lines, so `id` and `created` stand between those that change.
+    fields: dict[str, frontmatter.Value] = {"title": "", "id": issue.id, "state": "", "resolution": ""}
+    fields |= {"closed": closed, "created": issue.created, **_fields(issue)}
     head = frontmatter.render({key: value for key, value in fields.items() if value})
     comments = f"\n{COMMENTS}\n" + "".join(map(_write_comment, issue.comments)) if issue.comments else ""
     return head + _description(issue.body, bool(comments)) + comments
@@ -162,6 +195,12 @@ def _description(body: str, comments_follow: bool) -> str:
         body = "".join(" " * (number in quoted) + line for number, line in enumerate(lines_of(body), 1))
     guard = f"\n{COMMENTS}\n" if _split(body)[1] and not comments_follow else ""
     return f"\n{body}\n{guard}" if body else ""
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    """How many lines the two begin with alike."""
+    most = min(len(old), len(new))
+    return next((at for at in range(most) if old[at] != new[at]), most)
 
 
 def _split(text: str) -> tuple[str, str]:
