@@ -135,6 +135,16 @@ READY = {
         "`sum_lines` in billing/total.py rounds each line, so long invoices drift. "
         "Fix it by accumulating the exact amounts and rounding once at the end.",
     ),
+    "an order after a sentence that ends in a number": (
+        "Large port numbers wrap around",
+        "`parse_port` in net/config.py truncates its input, so 65537 becomes port 1. "
+        "Reject values above 65535 with a message.",
+    ),
+    "an order after an opening phrase": (
+        "A bad address clears the saved one",
+        "`apply_address` in net/config.py stores None because the parse error is ignored. "
+        "On a parse failure keep the old value.",
+    ),
     "Korean prose without headings": (
         "알림 메일이 두 번 발송됨",
         "notify/mailer.py의 send_digest가 재시도 때 발송 여부를 보지 않아서 메일이 중복된다. "

@@ -61,15 +61,16 @@ class Evidence:
     @property
     def is_traced(self) -> bool:
         """Whether a fault is followed into the code: to a line, or to a file and what goes wrong there."""
-        files = any(name.file for each in self.reasons if each.role != "repro" for name in each.references)
+        inside = "repro" not in self.reading.roles and self.paths and self.reasons
         blamed = bool(self.paths) and any(each.role == "cause" for each in self.reasons)
-        return self.has_line or blamed or (files and len(self.names) > 1)
+        return self.has_line or blamed or bool(inside and len({each.name for each in self.names}) > 1)
 
     @property
     def is_bare_bug(self) -> bool:
         """A bug with neither a cause nor a fix. What was expected of the product is not a fix."""
         fixes = [each for each in self.steps if each.role not in ("done_when", "expected", *_WHY_ROLES)]
         caused = any("cause" in each.cues or each.role == "cause" for each in self.reasons)
+        fixes += [each for each in self.wishes if each.role == "" and each.references]
         pinned = self.is_traced or (len(self.criteria) > 1 and "repro" not in self.reading.roles)
         return self.is_bug and not (fixes or caused or pinned or self.title.orders & DOING)
 
@@ -104,7 +105,8 @@ class Evidence:
             return False
         if "contrast" in title.cues or "→" in title.text or " -> " in title.text:
             return True
-        changes = "edit" in title.orders or (bool(title.orders) and title.exact)
+        replaces = "edit" in title.orders and (title.references or title.cues & {"tweak", "small"})
+        changes = bool(replaces or (title.orders and title.exact))
         return changes and bool(re.search(r" (?:to|with) |로 |に|へ", title.text))
 
 

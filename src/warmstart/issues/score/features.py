@@ -41,12 +41,13 @@ def _direction(found: Evidence) -> dict[str, float]:
 def _precision(found: Evidence) -> dict[str, float]:
     """Grammar, whatever the subject: a specification relates things, and a wish only names them."""
     told = [each for each in found.sentences if each.role != "repro"]
-    relations = sum(each.relations for each in told)
+    relations = sum(each.relations for each in told if not each.personal)
+    proposed = [each for each in told if each.role not in ("background", "cause", "open")]
     return {
         "relations": min(4 * relations / (sum(each.length for each in told) + 10), 1),
         "tangible": _tangible(told),
         "tangible_change": _tangible([found.title, *found.specification]),
-        "anchors": _some((each.relations and each.concrete for each in told), 3),
+        "details": _some((each.concrete for each in proposed), 5),
         "behaviours": _some((each.behaves for each in told), 3),
         "conditions": _some(("condition" in each.cues for each in told), 3),
     }
@@ -91,6 +92,7 @@ def _against(found: Evidence) -> dict[str, float]:
     hazy = [each for each in found.sentences if "hazy" in each.cues]
     return {
         "unspecified": float(not (found.specification or found.states_change or found.has_line)),
+        "title_topic": float(not (title.orders or title.behaves or title.relations or found.is_bug)),
         "doubts": _mean(_some(found.doubts, 3), _share(found.doubts, found.doubts + found.firm)),
         "probes": _mean(_share(found.probes, found.probes + found.steps), title in found.probes),
         "hazy": _mean(_share(hazy, found.sentences), title in hazy),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from warmstart.issues.score import lexicon, references
+from warmstart.issues.score import endings, lexicon, references
 from warmstart.issues.score.lexicon import function_words, grammar
 from warmstart.issues.score.references import LITERAL, Reference
 
@@ -24,6 +24,7 @@ DOING = frozenset({"edit", "make"})  # the kinds of verb that change something
 _NAME = "\0"  # stands for a reference among a sentence's words
 _MARKS = (",", ":", ";")
 _IDLE, _TELLING = 1, 2  # what a listed stretch of Korean or Japanese is
+_DESCRIBING = frozenset({"symptom", "cause", "present"})
 _EMPTY = frozenset({"empty"})
 
 Verb = tuple[str, str] | None  # its kind and its ending, for a word that is one
@@ -45,6 +46,7 @@ class Sentence:
         self.eastern = False  # it has Korean or Japanese words
         self.exact = any(mark in text for mark in ("→", "->", "=", '"', "“", "「", "‘", " '"))
         self.behaves = False  # it says what something does: "the flag enables it"
+        self.personal = False  # its author speaks of themselves
         self.relations = 0  # words that tie one thing to another: to, from, when, only
         self.length = 0  # in words
         self._signals = 0
@@ -104,6 +106,7 @@ class Sentence:
         verbs = list(map(_verb, words))
         self.length = len(words) - sum(map(words.count, _MARKS))
         self.relations = sum(map(function_words("relations").__contains__, words))
+        self.personal = not function_words("first_person").isdisjoint(words)
         self.nouns = set(filter(None, map(_noun, words)))
         self._count(words, lists, verbs)
         self._find_orders(words, lists, verbs)
@@ -142,6 +145,8 @@ class Sentence:
         for at, (word, verb) in enumerate(zip(words, verbs, strict=True)):
             if verb and expected:
                 self._read_leading_verb(*verb, words[at + 1 : at + 3], opening=opening)
+            elif verb and verb[0] in DOING and _is_late_order(words, at, verb[1]):
+                self.orders.add(verb[0])
             elif verb:
                 self._read_inner_verb(*verb, words[at - 1], words[at + 1 : at + 2])
             elif opening and word in function_words("irregular_past"):
@@ -200,7 +205,7 @@ class Sentence:
             if name not in _TOPICAL:
                 mark = _IDLE if name in ("empty", "urgency") else _TELLING
                 listed[start:end] = bytes([mark]) * (end - start)
-        self.past |= _ends_in_past(text[:last])
+        self.past |= endings.is_past(text[:last])
         particles = grammar("relating_particles")
         for word in re.finditer(_EASTERN_WORD, text):
             start, end = word.span()
@@ -218,6 +223,9 @@ class Sentence:
                 self._signals += 1
             else:
                 self._plain += 1
+        # No list holds every verb: one with an object, in the plain form, orders unless it tells of a fault.
+        if not self.orders and not self.past and not self.cues & _DESCRIBING and endings.acts(text[:last]):
+            self.orders.add("make")
         # An English word in a Korean or Japanese sentence is a noun, unless the sentence only quotes them.
         if not self.eastern or (not self.orders and text.rstrip(" .")[-1:].isascii()):
             self.orders |= english_orders
@@ -231,13 +239,17 @@ class Sentence:
             self.orders.add(kind)
 
 
-def _ends_in_past(text: str) -> bool:
-    for ending in ("습니다", "어요", "다", "음"):
-        if text.endswith(ending):
-            # Korean marks the past with a final ㅆ, the 20th of the 28 ways that a syllable can end.
-            stem = text.removesuffix(ending)[-1:]
-            return "가" <= stem <= "힣" and (ord(stem) - ord("가")) % 28 == 20 and stem not in "있겠"
-    return text.endswith("した")
+def _is_late_order(words: list[str], at: int, ending: str) -> bool:
+    """As in "on failure keep the old value" and "consider caching it"."""
+    before = words[at - 1]
+    if ending:
+        return ending == "ing" and before == "consider"
+    if before.endswith("s") or before in function_words("not_before_orders"):
+        return False
+    fronted = words[0] in function_words("fronting") or (
+        words[1] == ":" and words[2] in function_words("fronting")
+    )
+    return fronted and not function_words("articles").isdisjoint(words[at + 1 : at + 2])
 
 
 @lru_cache(maxsize=8192)
