@@ -59,8 +59,8 @@ def test_a_dry_run_reports_the_same_changes_and_makes_none(bare):
 @pytest.mark.parametrize(
     ("path", "content", "words"),
     [
-        (SETTINGS, '{\n// mine\n"a": 1}', ":2: has a comment"),
-        (SETTINGS, '{"a": 1,\n}', ":1: has a trailing comma"),
+        (SETTINGS, '{\n// mine\n"a": 1}', ":2: this line has a comment"),
+        (SETTINGS, '{"a": 1,\n}', ":1: this line has a trailing comma"),
         (LOCAL, '{"a": ', "not a valid JSON"),
         (SETTINGS, "[]", "not a valid JSON"),
         (SETTINGS, '{"hooks": {"Stop": {}}}', "`hooks.Stop` must"),
@@ -287,3 +287,9 @@ def test_hand_kept_notes_are_brought_in_and_untracked(bare):
 @pytest.mark.parametrize("name", ["BlueHorseshoe", "coral", "toby-design-system"])
 def test_real_notes_keep_every_line(bare, shared, name):
     assert_brought_in(bare, (shared / "data/memos" / name / "SESSION_STATE.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("off", [True, False])
+def test_a_setting_that_switches_hooks_off_is_named(bare, off):
+    bare.write(".claude/settings.json", json.dumps({"disableAllHooks": off}))
+    assert ("disableAllHooks" in bare.run("init", "--host", "claude").stdout) == off

@@ -43,6 +43,50 @@ def test_a_hand_kept_index_becomes_its_tasks(project):
     assert "# Session state\n" in project.read(INDEX) and codes(project) == []
 
 
+def test_checklists_and_tables_under_the_heading_become_tasks(project):
+    project.write("handoffs/HANDOFF-pay.md", "# Refunds\n")
+    project.write("notes/old.md", "Old.\n")
+    kept = [
+        "## Active tasks",
+        "- [ ] **Refunds** - waiting (see handoffs/HANDOFF-pay.md)",
+        "  - ask the bank",
+        "- [x] Login fix",
+        "- check https://example.com/x at 10:30",
+        "- export: blocked -> notes/old.md",
+        "- Next: lunch",
+        "",
+        "| 작업 | 상태 |",
+        "|---|---|",
+        "| 로그 정리 | 진행 |",
+        "## Ideas",
+        "- dark mode",
+    ]
+    project.write(INDEX, "\r\n".join(kept))
+    repo = Repo(str(project.root))
+    assert sorted(bring_in(repo, dry_run=True)) == sorted(bring_in(repo))
+    assert states(project) == {
+        "Refunds": "waiting",
+        "Login fix": "done",
+        "check https://example.com/x at 10:30": "started",
+        "export": "blocked",
+        "로그 정리": "진행",
+        "imported notes": "to be sorted",
+    }
+    assert set(kept) <= set(all_text(project).splitlines())
+    assert "ask the bank" in project.read("handoffs/HANDOFF-pay.md")
+    assert "notes/old.md" in project.json("task", "resume", "export")["next"]
+
+
+def test_an_old_handoff_keeps_its_age_when_the_index_names_it(project):
+    project.write("handoffs/HANDOFF-pay.md", "# Refunds\n")
+    project.write("handoffs/search.md", "Old notes.\n")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Old", env={"GIT_COMMITTER_DATE": "2020-01-05T12:00:00"})
+    project.write(INDEX, "- pay: waiting -> handoffs/HANDOFF-pay.md\n- search: on -> handoffs/search.md\n")
+    bring_in(Repo(str(project.root)))
+    assert [task["updated"] for task in project.json("task", "list")] == ["2020-01-05"] * 2
+
+
 def test_a_second_run_leaves_later_edits_alone(project):
     repo = Repo(str(project.root))
     assert bring_in(repo) == []

@@ -92,9 +92,10 @@ def test_each_session_holds_its_own_task_and_is_offered_it_after_clear(refunds):
     Claims(b.repo).release(b)
     tasks = board(refunds)
     assert tasks.held(a) is None and tasks.offered(c) is None
-    assert (tasks.offered(c, after_clear=True).name, tasks.offered(b).name) == ("refunds", "second")
+    tasks.claims.inherit(c)
+    assert (tasks.offered(c).name, tasks.offered(b).name) == ("refunds", "second")
     resume(refunds, "d")
-    assert board(refunds).offered(c, after_clear=True) is None
+    assert board(refunds).offered(c) is None
 
 
 def test_a_claim_works_where_the_main_worktree_cannot_be_written(refunds, sibling):
@@ -111,7 +112,7 @@ def test_a_task_in_two_worktrees_shows_once_by_its_newest_copy(refunds, sibling)
     sibling.run("task", "note", "refunds", "--state", "ahead")
     sibling.run("task", "start", "search")
     assert listed(refunds) == [("refunds", "ahead", "feature"), ("search", "started", "feature")]
-    assert "feature has a newer copy" in refunds.run("task", "resume", "refunds").stdout
+    assert "feature has changes" in refunds.run("task", "resume", "refunds").stdout
     assert str(sibling.root) in refunds.run("task", "resume", "search").stdout
     assert "search" not in refunds.read(INDEX)
 

@@ -81,7 +81,7 @@ def test_a_task_is_found_as_people_type_it(project):
     for typed, said in (
         ("login", "More than one"),
         ("logn page", "Did you mean `login page`"),
-        ("", "No task"),
+        ("", "no task"),
     ):
         with pytest.raises(UserError, match=said):
             tasks.get(typed)
@@ -147,7 +147,9 @@ def test_a_note_on_a_hand_written_handoff_changes_only_its_own_spans(project):
     project.write(HANDOFF, text("old", "", "- stale\n- steps", ""))
     project.run("task", "note", "refunds", "--state", "new", "--decision", "two", "--next", "fresh")
     lines = project.read(HANDOFF).splitlines(keepends=True)
-    kept = "".join(line for line in lines if not line.startswith(("updated:", "branch:", "commit:")))
+    kept = "".join(
+        line for line in lines if not line.startswith(("updated:", "branch:", "commit:", "checksum:"))
+    )
     assert kept == text("new", "* two\n", "fresh", "") + "\r\n"
 
 

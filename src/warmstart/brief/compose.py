@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from warmstart.tasks.model import Task
 
 _LISTED = 60  # tasks; more than any sensible budget shows
+_WITH_NEXT = 3  # tasks whose next step does not wait for spare room
 
 
 class Brief:
@@ -31,17 +32,18 @@ def compose(
     board: Board,
     session: Session | None,
     *,
-    after_clear: bool = False,
     for_subagent: bool = False,
     closing: str = "",
 ) -> Brief:
     repo = catalog.repo
     budgets = repo.config.budgets
     held = board.held(session) if session else None
-    own = held or (board.offered(session, after_clear=after_clear) if session and not for_subagent else None)
+    own = held or (board.offered(session) if session and not for_subagent else None)
+    about = _own_task(own, own is held, for_subagent) if own else ""
+    step = f"\n{say('brief.next', next=one_line(own.next, 200))}" if own and own.next else ""
     opening = {
         "guide": say("brief.guide_subagent") if for_subagent else _guide(repo),
-        "task": _own_task(own, own is held, for_subagent) if own else "",
+        "task": about + step,
     }
     room = budgets["brief_characters"] - sum(len(text) + 1 for text in (*opening.values(), closing) if text)
     sections = fit(_sections(catalog, board, own, with_warnings=not for_subagent), room)
@@ -52,7 +54,8 @@ def compose(
         from warmstart.brief.handoff import excerpt
 
         spare = budgets["brief_with_handoff_bytes"] - len(Brief(parts).text.encode(errors="replace")) - 1
-        parts["handoff"] = excerpt(catalog, held, spare)
+        if shown := excerpt(catalog, held, spare):
+            parts.update(handoff=shown, task=about)  # the handoff has the next step
     return Brief(parts)
 
 
@@ -64,23 +67,33 @@ def _guide(repo: Repo) -> str:
 
 def _own_task(task: Task, is_held: bool, for_subagent: bool) -> str:
     key = "parent_task" if for_subagent else "own_task" if is_held else "offered_task"
-    line = say(f"brief.{key}", task=_task_line(task, with_next=False), command=task.resume_command)
-    return line + (f"\n{say('brief.next', next=one_line(task.next, 200))}" if task.next else "")
+    return say(f"brief.{key}", task=_task_line(task, is_own=True), command=task.resume_command)
 
 
-def _task_line(task: Task, with_next: bool) -> str:
-    if task.problem:
-        return f"{one_line(task.name, 60)}: {say('brief.unreadable_task')}"
+def _task_line(task: Task, *, is_own: bool = False) -> str:
+    state = say("brief.unreadable_task") if task.problem else task.short_state
     marks = [say("brief.on_branch", branch=one_line(task.branch, 40))] if task.branch else []
-    marks += [say("brief.in_use")] if task.holder and with_next else []
-    line = f"{one_line(task.name, 60)}: {task.short_state}" + (f" ({', '.join(marks)})" if marks else "")
-    step = one_line(task.next.lstrip("-* "), LINE) if with_next and not task.done else ""
-    return f"{line}. {say('brief.next', next=step)}" if step else line
+    marks += [say("brief.in_use")] if task.holder and not is_own else []
+    return one_line(task.name, 60) + f": {state}" * bool(state) + f" ({', '.join(marks)})" * bool(marks)
+
+
+def _other_tasks(tasks: list[Task]) -> Section:
+    """Knowing that a task exists matters more than its next step, but for those likely to be taken up."""
+    listed = tasks[:_LISTED]
+    likely = [task for task in listed if not task.holder][:_WITH_NEXT]
+    section = Section("tasks", [], "task list", len(tasks), weight=3)
+    for task in listed:
+        line = _task_line(task)
+        step = say("brief.next", next=one_line(task.next, LINE))
+        fuller = f"{line.rstrip('.')}. {step}" if task.next else line
+        section.lines.append(fuller if task in likely else line)
+        section.fuller.append(fuller)
+    return section
 
 
 def _sections(catalog: Catalog, board: Board, own: Task | None, with_warnings: bool) -> list[Section]:
-    others = [task for task in board.tasks if task is not own and not task.done]
-    tasks = [_task_line(task, with_next=True) for task in others[:_LISTED]]
+    # By key, since the copy that is listed may be another worktree's.
+    others = [task for task in board.tasks if not task.done and not (own and task.key == own.key)]
     docs = lines_by_section(catalog)
 
     def of_documents(name: str, options: str, weight: int = 1) -> Section:
@@ -90,12 +103,12 @@ def _sections(catalog: Catalog, board: Board, own: Task | None, with_warnings: b
     errors, warnings = _warnings(catalog.repo, board) if with_warnings else ([], [])
     total = count + len(errors) + len(warnings) if with_warnings else 0
     return [
-        Section("tasks", tasks, "task list", len(others), weight=3),
+        _other_tasks(others),
         of_documents("decided", " --status current", weight=3),
-        of_documents("nongoals", " --type nongoal"),
-        of_documents("open", ""),
-        of_documents("retired", ""),
-        of_documents("watch", ""),
+        of_documents("nongoals", " --type nongoal --status current"),
+        of_documents("open", " --status undecided"),
+        of_documents("retired", " --status retired"),
+        of_documents("watch", " --status retired", weight=2),
         Section("warnings", errors + unreadable + warnings if total else [], "check", total),
     ]
 
@@ -103,17 +116,17 @@ def _sections(catalog: Catalog, board: Board, own: Task | None, with_warnings: b
 def _warnings(repo: Repo, board: Board) -> tuple[list[str], list[str]]:
     """What is broken, and what is merely untidy."""
     from warmstart.docs.allowed import settle
-    from warmstart.issues.lookups import thin_count
+    from warmstart.issues.lookups import thin_line
     from warmstart.tasks import rules
 
     errors, warnings = [], []
     try:
-        thin, exact = thin_count(repo)
+        thin = thin_line(repo)
     except UserError as error:
         errors.append(one_line(str(error), 200))
     else:
         if thin:
-            warnings.append(say("brief.thin_issues", count=f"{thin}{'' if exact else '+'}"))
+            warnings.append(thin)
     findings = settle(repo, rules.findings(repo, board))
     errors += [one_line(f"{each.path}: {each.message}", 220) for each in findings if each.severity == "error"]
     if untidy := [each for each in findings if each.severity != "error"]:

@@ -28,6 +28,7 @@ def _build(catalog: Catalog) -> dict[str, tuple[list[str], int]]:
     for doc in newest_first:
         if name := _section(doc):
             groups[name].append(doc)
+    groups["decided"].sort(key=lambda doc: doc.type == "spec")  # a spec's title decides less
     found = {
         name: ([_line(catalog, doc) for doc in docs[:_KEPT]], len(docs)) for name, docs in groups.items()
     }
@@ -47,7 +48,7 @@ def _section(doc: Doc) -> str | None:
         return "open"
     if doc.status == "current" and doc.type == "nongoal":
         return "nongoals"
-    return "decided" if doc.status == "current" and doc.type not in ("spec", "research") else None
+    return "decided" if doc.status == "current" and doc.type != "research" else None
 
 
 def _line(catalog: Catalog, doc: Doc) -> str:

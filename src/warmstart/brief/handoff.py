@@ -20,7 +20,9 @@ def excerpt(catalog: Catalog, task: Task, room: int) -> str:
     """`room` is in bytes."""
     text = task.text()
     matter = frontmatter.parse(text)
-    body = printable(matter.body if matter else text).strip()
+    body = _without_empty_sections(printable(matter.body if matter else text)).strip()
+    if not body:
+        return ""
     if task.secret_line:
         body = secrets.redact(body)[0]
     labels = dict.fromkeys(label for _, label in retired_lines(catalog, body[-100_000:]))
@@ -35,6 +37,13 @@ def excerpt(catalog: Catalog, task: Task, room: int) -> str:
         return ""
     kept = _most_useful(body, room)
     return "\n".join([opening, kept, _cut_note(task, max(total - len(lines_of(kept)), 1)), *marks])
+
+
+def _without_empty_sections(body: str) -> str:
+    for heading in reversed(handoff.sections(body).values()):
+        if not body[heading.body : heading.end].strip():
+            body = body[: heading.start] + body[heading.end :]
+    return body
 
 
 def _cut_note(task: Task, count: int) -> str:

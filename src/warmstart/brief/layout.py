@@ -11,6 +11,7 @@ class Section:
     def __init__(self, name: str, lines: list[str], command: str, total: int = 0, weight: int = 1) -> None:
         self.name = name
         self.lines = lines
+        self.fuller: list[str] = []  # a longer form of each line, for room that is left over
         self.command = command  # shows the rest
         self.total = max(total, len(lines))
         self.weight = weight
@@ -44,6 +45,10 @@ def fit(sections: list[Section], room: int) -> dict[str, str]:
             else:
                 still.append(section)
         growing, first_round = still, False
+    for section in sections:
+        for number, line in enumerate(section.fuller[: section.shown]):
+            if (cost := len(line) - len(section.lines[number])) <= room:
+                section.lines[number], room = line, room - cost
     return {section.name: section.text() for section in sections}
 
 

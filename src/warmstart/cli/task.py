@@ -5,7 +5,7 @@ from __future__ import annotations
 from warmstart.base.errors import UsageError
 from warmstart.base.messages import say
 from warmstart.base.repo import Repo
-from warmstart.base.text import fold, one_line
+from warmstart.base.text import fold
 from warmstart.cli import output
 from warmstart.cli.inputs import session_of, text_of
 from warmstart.tasks import index
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 
     from warmstart.base.sessions import Session
     from warmstart.tasks.actions import Note
-    from warmstart.tasks.clearing import Candidate
     from warmstart.tasks.model import Task
     from warmstart.work.task_flow import Outcome
 
-_NAME = "the task: its name, the start of its name, or its handoff's path"
+_NAME = "the task: its name, the start of it, or its handoff's path; by default this session's"
 _YES = ("y", "yes", "예", "네", "응")
 
 
@@ -44,7 +43,7 @@ def start(args: Namespace) -> None:
 
 
 def note_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help=_NAME)
+    parser.add_argument("name", metavar="NAME", nargs="?", help=_NAME)
     _text_arguments(parser)
 
 
@@ -120,7 +119,7 @@ def _remarks(task: Task, session: Session | None) -> str:
 
 
 def resume_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help=_NAME)
+    parser.add_argument("name", metavar="NAME", nargs="?", help=_NAME)
     parser.add_argument("--take", action="store_true", help="take the task from the session that holds it")
 
 
@@ -136,7 +135,7 @@ def resume(args: Namespace) -> None:
 
 
 def done_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help=_NAME)
+    parser.add_argument("name", metavar="NAME", nargs="?", help=_NAME)
     parser.add_argument(
         "--note", metavar="TEXT", help="keep a record, for work that is given up or has no commit"
     )
@@ -152,10 +151,9 @@ def done(args: Namespace) -> None:
     """
     from warmstart.work import task_flow
 
-    _show(
-        task_flow.done(Repo.open(), args.name, text_of(args.note), comment=args.comment, close=args.close),
-        args,
-    )
+    repo = Repo.open()
+    task = task_flow.find(index.sync(repo), args.name, session_of(repo, args))
+    _show(task_flow.done(repo, task, text_of(args.note), comment=args.comment, close=args.close), args)
 
 
 def clear_arguments(parser: ArgumentParser) -> None:
@@ -179,7 +177,7 @@ def clear(args: Namespace) -> int:
         if candidate.obstacle:
             output.note(candidate.obstacle)
         else:
-            tell(_preview(candidate))
+            tell(candidate.preview())
     copies = {}
     for candidate in ready if ready and (args.yes or _confirmed(len(ready))) else ():
         task, copies[candidate] = candidate.task, clearing.clear(candidate)
@@ -189,17 +187,6 @@ def clear(args: Namespace) -> int:
     if args.json:
         output.as_json([candidate.as_json(copies.get(candidate)) for candidate in candidates])
     return int(bool(candidates) and not copies)
-
-
-def _preview(candidate: Candidate) -> str:
-    task = candidate.task
-    lines = [say("tasks.clear.ready", name=task.name, path=task.path, record=candidate.record)]
-    if candidate.undocumented:
-        lines += [
-            say("tasks.clear.undocumented"),
-            *(f"- {one_line(each)}" for each in candidate.undocumented),
-        ]
-    return "\n".join(lines)
 
 
 def _confirmed(count: int) -> bool:
@@ -217,7 +204,7 @@ def restore_arguments(parser: ArgumentParser) -> None:
 
 
 def restore(args: Namespace) -> None:
-    """Bring back a handoff that `task clear` deleted in this worktree.
+    """Bring back a handoff that `task clear`, or anything else, deleted in this worktree.
 
     warmstart task restore
     warmstart task restore refunds
@@ -232,7 +219,7 @@ def restore(args: Namespace) -> None:
         return
     copies = clearing.copies(repo)
     if args.json:
-        output.as_json([{**copy.as_json(), "cleared": clearing.cleared_on(copy)} for copy in copies])
+        output.as_json([{**copy.as_json(), "cleared": clearing.cleared_on(copy) or None} for copy in copies])
     elif copies:
         rows = [[copy.name, clearing.cleared_on(copy), copy.path] for copy in copies]
         output.table(_columns("name", "cleared", "handoff"), rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from warmstart.base import log, sessions
+from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.guard import standing
 from warmstart.guard.turn import LOCK_WAIT
@@ -19,9 +20,23 @@ def session_start(turn: Turn) -> None:
     if turn.event.source == "compact":
         after_compaction(turn)
         return
-    _brief(turn, _board(turn), after_clear=turn.event.source == "clear")
+    board = _board(turn)
+    if turn.remembers:
+        _carry_task_over(turn, board)
+    _brief(turn, board)
     if turn.remembers:
         sessions.prune(turn.repo)
+
+
+def _carry_task_over(turn: Turn, board: Board) -> None:
+    """A reopened conversation goes on with its task. After `/clear` the person may want another."""
+    try:
+        if turn.event.source == "clear":
+            board.claims.inherit(turn.session)
+        elif turn.event.source == "resume" and (task := board.offered(turn.session)):
+            board.claims.claim(task.key, turn.session)
+    except (UserError, OSError):
+        return  # claims are advisory, and the brief is not
 
 
 def after_compaction(turn: Turn) -> None:
@@ -49,10 +64,10 @@ def _board(turn: Turn) -> Board:
     return index.sync(turn.repo, wait=LOCK_WAIT) if turn.remembers else Board(turn.repo)
 
 
-def _brief(turn: Turn, board: Board, *, after_clear: bool = False, closing: str = "") -> None:
+def _brief(turn: Turn, board: Board, *, closing: str = "") -> None:
     from warmstart.brief.compose import compose
 
-    brief = compose(turn.catalog, board, turn.session, after_clear=after_clear, closing=closing)
+    brief = compose(turn.catalog, board, turn.session, closing=closing)
     turn.tell(brief.text)
     standing.remember(turn)
     turn.session.drop("news")

@@ -16,10 +16,9 @@ from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.issues.trackers import open_tracker
 from warmstart.setup import detect, probing, vendor
-from warmstart.setup.edits.jsontext import Document
 from warmstart.setup.edits.pieces import OwnFile, Piece
 from warmstart.setup.edits.plan import Plan
-from warmstart.setup.install import not_on_path
+from warmstart.setup.install import not_on_path, switched_off
 from warmstart.setup.layout import Layout
 from warmstart.setup.wiring.model import Wiring
 from warmstart.setup.wiring.table import WIRINGS
@@ -126,9 +125,7 @@ def _host(plan: Plan, layout: Layout, wiring: Wiring, runnable: bool) -> Iterato
     name = wiring.name
     try:
         missing = [piece for piece in layout.hooks(wiring) if not _holds(plan, piece)]
-        switches = [
-            (file, keys) for file, keys, off in wiring.off_switches if _value(plan, file, keys) == off
-        ]
+        switches = switched_off(plan, wiring)
     except Unreadable as error:
         yield Check(name, "installed", "error", str(error))
         return
@@ -142,8 +139,7 @@ def _host(plan: Plan, layout: Layout, wiring: Wiring, runnable: bool) -> Iterato
         yield _check(name, "installed", "warning", "local_missing", paths=", ".join(files))
     else:
         yield _check(name, "installed", "ok", "hooks_ok")
-    for file, keys in switches:
-        yield _check(name, "switch", "error", "hooks_off", path=file, key=".".join(keys))
+    yield from (Check(name, "switch", "error", message) for message in switches)
     shared = sorted({plan.real(piece.file) for piece in layout.hooks(wiring)} - set(layout.private_files))
     if ignored := git.ask(plan.repo.root, "check-ignore", "--", *shared):
         yield _check(name, "shared", "warning", "hooks_ignored", paths=one_line(ignored))
@@ -161,10 +157,6 @@ def _holds(plan: Plan, piece: Piece) -> bool:
 
 def _is_theirs(plan: Plan, piece: Piece) -> bool:
     return _with(plan, piece) == plan.read(piece.file)
-
-
-def _value(plan: Plan, file: str, keys: tuple[str, ...]) -> object:
-    return Document((plan.read(file) or "").strip() or "{}").get(keys)
 
 
 def _fire(repo: Repo, wiring: Wiring, vendored: bool) -> Check:

@@ -19,10 +19,12 @@ from warmstart.setup import config_file, detect, task_index, vendor
 from warmstart.setup.config_file import Settings
 from warmstart.setup.edits import seal
 from warmstart.setup.edits.arrange import arrange
+from warmstart.setup.edits.jsontext import Document
 from warmstart.setup.edits.originals import Originals
 from warmstart.setup.edits.plan import Change, Plan
 from warmstart.setup.layout import Layout, every_piece
 from warmstart.setup.wiring.commands import VENDOR
+from warmstart.setup.wiring.model import Wiring
 from warmstart.setup.wiring.table import WIRINGS
 
 
@@ -59,7 +61,7 @@ def install(start: str, choices: Choices, dry_run: bool = False) -> Outcome:
     if not dry_run:
         apply(plan)
         index.apply()
-    plan.notes += index.notes
+    plan.notes += index.notes + [note for wiring in layout.wirings for note in switched_off(plan, wiring)]
     if not layout.vendored and not shutil.which("warmstart"):
         plan.notes.append(not_on_path())
     return Outcome(plan.changes + index.changes, plan.notes, _next_steps(plan, layout, first))
@@ -97,6 +99,15 @@ def read_config(root: str) -> str | None:
 
 def not_on_path() -> str:
     return say("setup.not_on_path", folder=shell_word(os.path.dirname(sys.executable)))
+
+
+def switched_off(plan: Plan, wiring: Wiring) -> list[str]:
+    """A line for each of the host's settings that keeps every hook from running."""
+    return [
+        say("setup.doctor_hooks_off", path=file, key=".".join(keys))
+        for file, keys, off in wiring.off_switches
+        if Document((plan.read(file) or "").strip() or "{}").get(keys) == off
+    ]
 
 
 def _plan_config(start: str, choices: Choices) -> tuple[Plan, bool]:

@@ -20,7 +20,7 @@ from warmstart.setup.install import Outcome, apply, open_plan, read_config, root
 from warmstart.setup.layout import every_piece
 
 # Anything else under `state` may be someone's only copy of a text, and stays.
-_DISPOSABLE_STATE = ("sessions", "bindings", "log", "index", "claims.json")
+_DISPOSABLE_STATE = ("sessions", "bindings", "log", "index", "noted", "claims.json")
 
 
 def uninstall(start: str, dry_run: bool = False) -> Outcome:

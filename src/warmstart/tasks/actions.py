@@ -6,7 +6,7 @@ from warmstart.base.errors import UsageError, UserError
 from warmstart.base.messages import say
 from warmstart.base.secrets import refuse_secrets
 from warmstart.base.text import lines_of, nfc, one_line
-from warmstart.tasks import editing, index, writing
+from warmstart.tasks import editing, handoff, index, writing
 from warmstart.tasks.board import Board
 from warmstart.tasks.claims import Claims
 from warmstart.tasks.words import NAME_CHARACTERS, name_key
@@ -54,13 +54,20 @@ class Note:
     def applied_to(self, text: str) -> str:
         if self.background:
             text = editing.add_paragraph(text, "background", self.background)
-        for decision in self.decisions:
-            text = editing.add_bullet(text, "decisions", decision)
+        text = _with_bullets(text, "decisions", self.decisions)
         if self.next:
             text = editing.replace(text, "next", self.next)
-        for doubt in self.unsure:
-            text = editing.add_bullet(text, "unsure", doubt)
+        return _with_bullets(text, "unsure", self.unsure)
+
+
+def _with_bullets(text: str, kind: str, bullets: list[str]) -> str:
+    """A note that is sent again adds nothing. One that repeats an earlier bullet may be a change of mind."""
+    given = [each for bullet in bullets for each in handoff.items(bullet)]
+    if given and handoff.items(handoff.section(text, kind))[-len(given) :] == given:
         return text
+    for bullet in bullets:
+        text = editing.add_bullet(text, kind, bullet)
+    return text
 
 
 def refuse_unfit(*texts: str) -> None:
@@ -92,9 +99,8 @@ def start(repo: Repo, name: str, first: Note, session: Session | None = None, is
                     say("tasks.exists", name=old.name, path=old.location, command=old.resume_command)
                 )
             path = writing.new_path(repo, name)
-            repo.write(
-                path, first.applied_to(editing.skeleton(writing.opening_fields(repo, name, state, issue)))
-            )
+            skeleton = editing.skeleton(writing.opening_fields(repo, name, state, issue))
+            writing.write(repo, path, first.applied_to(skeleton))
             if session:
                 claims.claim(key, session, take=True)
         return index.sync(repo).at(path)

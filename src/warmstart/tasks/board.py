@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 CLEARED = "cleared.json"
 
 
+class NoSuchTask(UserError):
+    """Nothing has that name, as against several."""
+
+
 class Board:
     """A snapshot: make a new one after writing. Other worktrees are read only when they are needed."""
 
@@ -105,9 +109,9 @@ class Board:
         """The unfinished task that this session has claimed."""
         return self._unfinished(self.claims.held_by(session)) if session else None
 
-    def offered(self, session: Session, *, after_clear: bool = False) -> Task | None:
-        """The free task that this session, or the one that `/clear` has just ended, was working on."""
-        return self._unfinished(self.claims.left_by(session, after_clear=after_clear))
+    def offered(self, session: Session) -> Task | None:
+        """The free task that this session, or the one before its `/clear`, was working on."""
+        return self._unfinished(self.claims.left_by(session))
 
     def _unfinished(self, key: str | None) -> Task | None:
         return (
@@ -139,12 +143,12 @@ def pick(typed: str, tasks: Sequence[Task], unknown: str) -> Task:
     within = [task.name for task in tasks if key and key in task.key]
     guess = within[0] if within else nearest(typed, [task.name for task in tasks])
     hint = " " + say("base.did_you_mean", word=guess) if guess else ""
-    raise UserError(say(unknown, name=typed[:200], hint=hint))
+    raise NoSuchTask(say(unknown, name=typed[:200], hint=hint))
 
 
-def _age(task: Task) -> tuple[str, int]:
+def _age(task: Task) -> tuple[str, bool, int]:
     """A checkout makes old text look new, so the file's time only breaks a tie."""
-    return task.noted, task.modified
+    return task.noted, task.by_hand, task.modified
 
 
 def _read_all(repo: Repo) -> list[Task]:

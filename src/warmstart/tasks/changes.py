@@ -9,6 +9,7 @@ from warmstart.base import frontmatter, git
 from warmstart.base.dates import days_between
 from warmstart.base.messages import say
 from warmstart.base.text import nfc, one_line, today
+from warmstart.tasks.writing import stamp_of_last_commit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,10 +31,8 @@ class Changes:
         self._root = task.repo.root
         self.written, self._commit = task.updated, task.commit
         if not task.updated:
-            # Written by hand: the commit that last touched it is the best record there is.
-            last = git.ask(self._root, "log", "-1", "--format=%cs %H", "--", git.literal(task.path)) or ""
-            self.written, _, commit = last.partition(" ")
-            self._commit = self._commit or commit
+            last = stamp_of_last_commit(task.repo, task.path)
+            self.written, self._commit = last.get("updated", "")[:10], task.commit or last.get("commit", "")
         self.days = max(days_between(self.written, today()), 0) if self.written else None
         self._known = bool(
             self._commit and git.ask(self._root, "rev-parse", "-q", "--verify", f"{self._commit}^{{commit}}")
@@ -101,6 +100,8 @@ class Changes:
         else:
             age = say("tasks.resume.age", date=self.written, days=self.days)
             lines = [age if self.days else say("tasks.resume.today")]
+        if self.days and self._task.by_hand:
+            lines.append(say("tasks.resume.by_hand"))
         if self._commit and not self._known:
             lines.append(say("tasks.resume.by_date", commit=self._commit[:7]))
         if self.count:

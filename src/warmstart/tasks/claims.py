@@ -40,18 +40,25 @@ class Claims:
         """A session that comes back from a long pause still has its task, unless another took it."""
         return self._last(session.id, (_HELD,))
 
-    def left_by(self, session: Session, *, after_clear: bool) -> str | None:
-        """`/clear` starts a session with a new id, so it is matched by time with the one that ended."""
-        own = self._last(session.id, (_LEFT, _CLEARED))
-        if own or not after_clear:
-            return own
-        recent = time.time() - OFFER_SECONDS
-        cleared = [
-            (entry[0], key)
-            for key, entry in _read(self.repo).items()
-            if entry[2] == _CLEARED and entry[0] > recent and self._latest.get(key) == entry
-        ]
-        return max(cleared)[1] if cleared else None
+    def left_by(self, session: Session) -> str | None:
+        """The task that it had, or was offered, and that nobody has claimed since."""
+        return self._last(session.id, (_LEFT, _CLEARED))
+
+    def inherit(self, session: Session) -> None:
+        """`/clear` starts a session with a new id, so it is matched by time with the one that ended.
+
+        The offer then is this session's, and no other window that clears is made it.
+        """
+        with self.lock():
+            self._latest = self._load()
+            recent = time.time() - OFFER_SECONDS
+            cleared = [
+                (entry[0], key)
+                for key, entry in _read(self.repo).items()
+                if entry[2] == _CLEARED and entry[0] > recent and self._latest.get(key) == entry
+            ]
+            if cleared:
+                self._write(session.id, {max(cleared)[1]: _LEFT})
 
     def claim(self, key: str, session: Session, *, take: bool = False) -> str:
         """Make this the session's one task. Returns the other live session that had it, if any."""
@@ -61,16 +68,17 @@ class Claims:
             rival = self.holder(key)
             rival = "" if rival == session.id else rival
             if take or not rival:
-                earlier = self.held_by(session)
-                self._write(session.id, {**({earlier: _DROPPED} if earlier else {}), key: _HELD})
+                earlier = filter(None, (self.held_by(session), self.left_by(session)))
+                self._write(session.id, {**dict.fromkeys(earlier, _DROPPED), key: _HELD})
         return rival
 
     def release(self, session: Session, *, cleared: bool = False) -> None:
         """The session has ended; `cleared` if `/clear` ended it."""
-        if self.held_by(session):
+        statuses = (_HELD, _LEFT) if cleared else (_HELD,)
+        if self._last(session.id, statuses):
             with self.lock():
                 self._latest = self._load()
-                if key := self.held_by(session):
+                if key := self._last(session.id, statuses):
                     self._write(session.id, {key: _CLEARED if cleared else _LEFT})
 
     def drop(self, key: str) -> None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 
-from warmstart.base import files
+from warmstart.base import files, frontmatter, git
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
+from warmstart.base.text import one_line
 from warmstart.tasks import closing, handoff, index
 from warmstart.tasks.board import CLEARED, Board, pick
 from warmstart.tasks.model import Task
+from warmstart.tasks.places import SPARES, spare_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +33,13 @@ class Candidate:
         reason = "elsewhere" if task.branch else "unrecorded" if task.done else "unfinished"
         values = {"name": task.name, "word": task.word, "root": task.repo.root}
         self.obstacle = None if self.record else say(f"tasks.clear.{reason}", **values)
+
+    def preview(self) -> str:
+        """What a person should know before agreeing."""
+        lines = [say("tasks.clear.ready", name=self.task.name, path=self.task.path, record=self.record)]
+        if self.undocumented:
+            lines += [say("tasks.clear.undocumented"), *(f"- {one_line(each)}" for each in self.undocumented)]
+        return "\n".join(lines)
 
     def as_json(self, copy: str | None) -> dict[str, Any]:
         """`copy` is what `clear` returned, if it was called."""
@@ -61,13 +70,16 @@ def clear(candidate: Candidate) -> str:
         cleared = files.read_json(repo.state(CLEARED)) or {}
         files.write_json(repo.state(CLEARED), {**cleared, task.key: task.noted})
         repo.remove(task.path)
+        repo.remove(spare_of(task.path))
         index.sync(repo)
     return copy
 
 
 def copies(repo: Repo) -> list[Task]:
-    """The latest copy of each cleared task, the newest first."""
-    listing = repo.scan(COPIES)
+    """The latest copy of each task that was cleared, or whose handoff went some other way; newest first."""
+    listing = {**repo.scan(SPARES), **repo.scan(COPIES)}
+    for path in repo.scan(repo.config.handoffs):
+        listing.pop(spare_of(path), None)
     latest: dict[str, Task] = {}
     for path in sorted(listing, key=lambda path: listing[path].st_mtime_ns, reverse=True):
         if fields := handoff.read_fields(repo, path):
@@ -76,7 +88,21 @@ def copies(repo: Repo) -> list[Task]:
 
 
 def cleared_on(copy: Task) -> str:
-    return copy.path.removeprefix(f"{COPIES}/")[:10]
+    """Empty if it was not `clear` that took the handoff away."""
+    return copy.path.removeprefix(f"{COPIES}/")[:10] if copy.path.startswith(COPIES) else ""
+
+
+def whereabouts(repo: Repo, typed: str) -> str:
+    """What became of a task that is not here; empty if we do not know."""
+    try:
+        copy = pick(typed, copies(repo), "tasks.unknown_cleared")
+    except UserError:
+        return ""
+    matter = frontmatter.parse(copy.readable().text())
+    branch = one_line(matter.text("branch")) if matter else ""
+    away = not cleared_on(copy) and branch and branch != git.branch(repo.root)
+    reason = "cleared" if cleared_on(copy) else "on_branch" if away else "deleted"
+    return say(f"tasks.absent.{reason}", name=copy.name, word=copy.word, branch=branch)
 
 
 def restore(repo: Repo, name: str) -> Task:
@@ -88,5 +114,6 @@ def restore(repo: Repo, name: str) -> Task:
         stem, _, suffix = copy.path.rpartition("/")[2].rpartition(".")
         path = repo.free_path(repo.config.handoffs, stem, f".{suffix}")
         repo.write(path, copy.text())
-        repo.remove(copy.path)
+        if copy.path != spare_of(path):
+            repo.remove(copy.path)
         return index.sync(repo).at(path)

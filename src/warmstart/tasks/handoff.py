@@ -9,8 +9,8 @@ from warmstart.base.dates import iso_date
 from warmstart.base.errors import Unreadable
 from warmstart.base.secrets import secret_line
 from warmstart.base.text import BOM, checksum, lines_of, nfc, one_line, with_newlines
-from warmstart.tasks.places import is_named_as_handoff, name_from
-from warmstart.tasks.words import NAME_CHARACTERS, is_done, name_key, section_kind
+from warmstart.tasks.places import is_named_as_handoff, name_from, spare_of
+from warmstart.tasks.words import NAME_CHARACTERS, is_done, letters, name_key, section_kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,9 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
         return None
     body = matter.body if matter else text.removeprefix(BOM)
     matter = matter or frontmatter.FrontMatter()
-    written = _value(matter, "task")
+    # A rewrite that drops the front matter does not make it another task.
+    identity = matter if "task" in matter.fields else frontmatter.parse(spare(repo, path)) or matter
+    written = _value(identity, "task")
     name, state = one_line(written or name_from(path), NAME_CHARACTERS), _value(matter, "state")
     when = matter.text("updated") or matter.text("date")
     date = iso_date(when) or ""
@@ -46,14 +48,15 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
         "key": name_key(name),
         "state": state,
         "done": is_done(state),
-        "next": nfc(one_line("; ".join(items(section(text, "next")[:2000])), 300)),
-        "issue": _value(matter, "issue"),
+        "next": nfc(one_line("; ".join(_steps(section(text, "next")[:4000])), 300)),
+        "issue": _value(matter, "issue") or _value(identity, "issue"),
         "updated": date,
         "noted": f"{date} {clock[0]}" if date and clock else date,
         "commit": _commit(matter.text("commit")),
-        "base": _commit(matter.text("base")),
+        "base": _commit(matter.text("base") or identity.text("base")),
         "record": _value(matter, "record"),
         "digest": checksum(with_newlines(text, "\n")),
+        "by_hand": "checksum" in matter.fields and matter.text("checksum") != checksum_of(body),
         "lines": len(lines_of(text)),
         "empty": "" if written_in else "sections" if body.strip() else "body",
         "missing": ", ".join(["task"] * ("task" not in matter.fields) + ["state"] * (not state)),
@@ -62,6 +65,31 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
         "secret_line": secret_line(text),
     }
     return {field: value for field, value in fields.items() if value}
+
+
+def checksum_of(body: str) -> str:
+    """Of the words alone, so that a formatter or other line ends are no edit."""
+    return checksum(letters(body))
+
+
+def spare(repo: Repo, path: str) -> str:
+    """A handoff as a command last wrote it in this worktree; empty if none has."""
+    try:
+        text = repo.read_optional(spare_of(path)) or ""
+        frontmatter.parse(text)
+    except (Unreadable, OSError):
+        return ""
+    return text
+
+
+def _steps(body: str) -> list[str]:
+    """What is still to do: no subheading, and nothing that is ticked off or struck out."""
+    found = items("\n".join("" if line.startswith("##") else line for line in body.split("\n")))
+    return [
+        step.removeprefix("[ ] ")
+        for step in found
+        if not step.startswith(("[x] ", "[X] ", "✅")) and not step[:2] == step[-2:] == "~~"
+    ]
 
 
 def unreadable(path: str, error: Unreadable) -> dict[str, Any]:
@@ -100,6 +128,10 @@ def section(text: str, kind: str) -> str:
     """What a section says; empty if there is none."""
     heading = sections(text).get(kind)
     return with_newlines(text[heading.body : heading.end], "\n").strip() if heading else ""
+
+
+def decisions(text: str) -> list[str]:
+    return items(section(text, "decisions"))
 
 
 def items(body: str) -> list[str]:

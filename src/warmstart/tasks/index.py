@@ -156,11 +156,13 @@ def apply(change: Plan, board: Board) -> Board:
     """Hold the lock. Handoffs go first: after a kill, the index still has the edit or agrees with it."""
     repo = change.repo
     if change.taken:
-        from warmstart.tasks.writing import save
+        from warmstart.tasks.writing import save, stamp_of_last_commit
 
         for task in board.local:
             if task.path in change.taken:
-                save(task, task.text(), change.taken[task.path])
+                # Its first name and state do not make an old, hand-written handoff new.
+                age = {} if task.state or task.updated else stamp_of_last_commit(repo, task.path)
+                save(task, task.text(), {**change.taken[task.path], **age})
         board = Board(repo)
     if change.needed:
         index_memory.remember(repo, change.generation)

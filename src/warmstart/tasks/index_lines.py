@@ -7,7 +7,7 @@ import re
 from warmstart.base.messages import say
 from warmstart.base.text import BOM, fold, lines_of, nfc, one_line
 from warmstart.tasks.places import is_handoff, is_named_as_handoff
-from warmstart.tasks.words import heading_word, name_key, section_kind, words
+from warmstart.tasks.words import heading_word, is_label, name_key, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -158,9 +158,8 @@ class _Reader:
         elif hidden or not bullet or not (line.listed or pointed):
             line.task = None
         else:
-            # `- Next: write the test` is a remark, and not a task called Next.
-            remark = section_kind(line.name) or heading_word(line.name) in words("labels")
-            line.kind = "orphan" if line.path or (line.name and line.state and not remark) else "item"
+            is_task = line.path or (line.name and line.state and not is_label(line.name))
+            line.kind = "orphan" if is_task else "item"
 
     def _read_entry(self, line: Line, content: str) -> None:
         head, line.path, line.tail = self._split_path(content)
@@ -204,7 +203,9 @@ def _split_name(head: str, names: list[str]) -> tuple[str, str]:
     for at in [*colons[:20], len(head)]:
         if fold(head[:at].strip()) in keys:
             return head[:at].strip(), head[at + 1 :].strip()
-    at = colons[0] if colons else len(head)
+    # The colon of an address or of a time ends no name.
+    first = re.search(r"(?:(?<!\d)[:：]|[:：](?!\d))(?!//)", head)
+    at = first.start() if first else len(head)
     name, state = head[:at].strip(), head[at + 1 :]
     if name.startswith("**") and not name.endswith("**"):
         state = state.removeprefix("**")

@@ -7,7 +7,7 @@ from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say, wordings
 from warmstart.base.secrets import redact
 from warmstart.base.text import BOM, checksum, fold, lines_of, one_line, slug, with_newlines
-from warmstart.tasks import editing, index, index_memory, writing
+from warmstart.tasks import editing, hand_kept, index, index_memory, writing
 from warmstart.tasks.board import Board
 from warmstart.tasks.index_lines import entry_text
 from warmstart.tasks.places import PREFIX, is_handoff
@@ -27,9 +27,9 @@ def fix(repo: Repo) -> list[str]:
             board = index.apply(index.plan(repo, board), board)
         except Unreadable:
             return []  # the gate names it
-        move = _Move(repo, board)
+        move = _Move(board, index.plan(repo, board))
         for path, text in move.handoffs.items():
-            repo.write(path, text)
+            writing.write(repo, path, text)
         repo.write(repo.config.index, move.remainder)
         index.sync(repo)
         return list(move.handoffs)
@@ -38,27 +38,30 @@ def fix(repo: Repo) -> list[str]:
 def bring_in(repo: Repo, *, dry_run: bool = False) -> list[str]:
     """Make an index of whatever file stands at its path. Returns the handoffs that took its text."""
     text = repo.read_optional(repo.config.index) or ""
-    foreign = bool(text.strip()) and not index_memory.named_in(text)
-    if dry_run:
-        return list(_Move(repo, Board(repo)).handoffs) if foreign else []
-    if not foreign:
-        index.sync(repo)
+    if not text.strip() or index_memory.named_in(text):
+        if not dry_run:
+            index.sync(repo)
         return []
+    board = Board(repo)
+    spelled = hand_kept.spelled_out(repo, text, board.local)
+    if dry_run:
+        change = index.Plan(repo, board.local, spelled)
+        return list({**change.taken, **_Move(board, change).handoffs})
     files.write_text(repo.state(f"index-before-init-{checksum(text)}.md"), text)
+    repo.write(repo.config.index, spelled)
     return fix(repo)
 
 
 class _Move:
     """The new text of each handoff, and what is left of the index. Nothing is written."""
 
-    def __init__(self, repo: Repo, board: Board) -> None:
-        self.repo = repo
+    def __init__(self, board: Board, change: index.Plan) -> None:
+        self.repo = board.repo
         self.handoffs: dict[str, str] = {}
         self._board = board
         self._homes: dict[str, str | None] = {
             task.key: None if task.problem else task.path for task in board.local
         }
-        change = index.plan(repo, board)
         self._lines = change.result()
         # The index is ignored by git and handoffs are not, so a credential stays behind.
         cleaned = lines_of(redact(with_newlines(change.text.removeprefix(BOM), "\n"))[0])
@@ -119,12 +122,15 @@ class _Move:
             fields = writing.opening_fields(self.repo, one_line(name), state)
             path = self._homes[key] = self._path(name, wanted)
             if (old := self.repo.read_optional(path)) is not None:
+                fields.update(writing.stamp_of_last_commit(self.repo, path))
                 text = frontmatter.update(old, {field: value for field, value in fields.items() if value})
             else:
                 text = editing.skeleton(fields)
                 origin = say("tasks.notes_background", index=self.repo.config.index)
                 text = editing.replace(text, "background", origin)
-                text = editing.replace(text, "next", say("tasks.notes_next")) if sort else text
+                if sort or (wanted and self.repo.exists(wanted)):
+                    step = say("tasks.notes_next" if sort else "tasks.notes_elsewhere", path=wanted)
+                    text = editing.replace(text, "next", step)
             self.handoffs[path] = text
         return self._homes[key]
 

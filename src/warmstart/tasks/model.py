@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from warmstart.base.errors import Unreadable
 from warmstart.base.text import one_line, shell_word
@@ -29,6 +30,7 @@ class Task:
     base: str = ""  # HEAD when the task started
     record: str = ""  # where its closing note went, other than into a commit
     digest: str = ""
+    by_hand: bool = False  # its text has changed since a command wrote it
     # For the rules:
     lines: int = 0
     empty: str = ""  # "body" if there is none, "sections" if it holds only headings
@@ -57,6 +59,13 @@ class Task:
         if self.problem:
             raise Unreadable(self.problem, path=self.location, line=self.problem_line)
         return self
+
+    @property
+    def touched(self) -> str:
+        """The last day on which it may have been worked on. Only an edit by hand leaves no better record."""
+        if not self.by_hand:
+            return self.updated
+        return max(self.updated, time.strftime("%Y-%m-%d", time.localtime(self.modified // 10**9)))
 
     @property
     def location(self) -> str:

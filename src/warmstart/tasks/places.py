@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from warmstart.base.repo import Repo
 
 PREFIX = "HANDOFF-"
+SPARES = ".warmstart/state/noted"
 
 
 def is_index(repo: Repo, path: str) -> bool:
@@ -36,3 +37,8 @@ def name_from(path: str) -> str:
     stem = path.rpartition("/")[2].rpartition(".")[0]
     bare = stem[len(PREFIX) - 1 :].lstrip("-_ ") if is_named_as_handoff(path) else stem
     return one_line(bare or stem or path)
+
+
+def spare_of(path: str) -> str:
+    """Where a handoff is kept as a command last wrote it, against a careless rewrite or deletion."""
+    return f"{SPARES}/{path.rpartition('/')[2]}"

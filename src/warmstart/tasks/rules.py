@@ -7,7 +7,7 @@ from warmstart.base.findings import Rule, with_levels
 from warmstart.base.text import fold, one_line, today
 from warmstart.tasks import index
 from warmstart.tasks.board import Board
-from warmstart.tasks.places import is_handoff, is_index
+from warmstart.tasks.places import is_handoff, is_index, spare_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ HANDOFF_MISSING = Rule("tasks", "handoff-missing", "warning")
 HANDOFF_EMPTY = Rule("tasks", "handoff-empty", "warning")
 HANDOFF_LONG = Rule("tasks", "handoff-long", "warning")
 HANDOFF_STALE = Rule("tasks", "handoff-stale", "warning")
+DECISIONS_LOST = Rule("tasks", "handoff-decisions-lost", "warning")
 STATE_LONG = Rule("tasks", "task-state-long", "warning")
 DUPLICATE = Rule("tasks", "task-duplicate", "warning")
 NOT_CLEARED = Rule("tasks", "task-not-cleared", "warning")
@@ -51,8 +52,20 @@ def after_edit(repo: Repo, path: str, wait: float | None = None) -> list[Finding
     if is_index(repo, path):
         return with_levels(repo.config, _of_index(repo, board))
     found = [finding for finding in _duplicates(board) if fold(finding.path) == fold(path)]
-    found += [finding for task in board.local if fold(task.path) == fold(path) for finding in _of_text(task)]
+    for task in board.local:
+        if fold(task.path) == fold(path):
+            found += [*_of_text(task), *_of_rewrite(task)]
     return with_levels(repo.config, found)
+
+
+def _of_rewrite(task: Task) -> Iterator[Finding]:
+    """Pruning and rewording are the writer's business. Losing them all is how a blind rewrite looks."""
+    from warmstart.tasks import handoff
+
+    noted = [] if task.problem else handoff.decisions(handoff.spare(task.repo, task.path))
+    text = task.text() if noted else ""
+    if noted and not handoff.decisions(text) and not any(each in one_line(text) for each in noted):
+        yield DECISIONS_LOST.finding(task.path, count=len(noted), copy=spare_of(task.path))
 
 
 def _of_text(task: Task) -> Iterator[Finding]:
@@ -80,10 +93,10 @@ def _of_text(task: Task) -> Iterator[Finding]:
 def _of_age(task: Task) -> Iterator[Finding]:
     if task.done:
         yield NOT_CLEARED.finding(task.path, task.state_line, name=task.name, word=task.word)
-    elif task.updated and task.updated < today():
+    elif task.updated and task.touched < today():
         from warmstart.base.dates import days_between
 
-        days = days_between(task.updated, today())
+        days = days_between(task.touched, today())
         if days > task.repo.config.budgets["stale_days"]:
             yield HANDOFF_STALE.finding(task.path, days=days, word=task.word)
 

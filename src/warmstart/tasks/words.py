@@ -43,5 +43,10 @@ def section_kind(title: str) -> str | None:
     return next((kind for kind, spellings in words("sections").items() if word in spellings), None)
 
 
+def is_label(name: str) -> bool:
+    """`- Next: write the test` is a remark, and not a task called Next."""
+    return bool(section_kind(name)) or heading_word(name) in words("labels")
+
+
 def is_done(state: str) -> bool:
     return letters(state) in words("done") and "?" not in fold(state)

@@ -38,10 +38,7 @@ def undocumented(repo: Repo, handoffs: list[str]) -> list[list[str]]:
         forms = (decision, re.split(r"[:;(：]|[.,] | [-—–] | because | so ", decision, maxsplit=1)[0])
         return any(_words(form) in statements for form in forms) or bool(citations.find(decision))
 
-    return [
-        [each for each in handoff.items(handoff.section(text, "decisions")) if not is_documented(each)]
-        for text in handoffs
-    ]
+    return [[each for each in handoff.decisions(text) if not is_documented(each)] for text in handoffs]
 
 
 def _words(text: str) -> str:

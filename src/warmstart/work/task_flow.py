@@ -6,6 +6,7 @@ from warmstart.base.errors import UsageError, UserError
 from warmstart.base.messages import say
 from warmstart.base.text import BOM, lines_of, with_newlines
 from warmstart.tasks import actions, clearing, closing, index
+from warmstart.tasks.board import NoSuchTask
 from warmstart.tasks.changes import Changes
 from warmstart.tasks.words import NAME_CHARACTERS, name_key
 from warmstart.work import task_docs
@@ -88,21 +89,37 @@ def _take_up(repo: Repo, task: Task, given: actions.Note, session: Session | Non
     return outcome
 
 
-def note(repo: Repo, name: str, entry: actions.Note, session: Session | None = None) -> Outcome:
+def find(board: Board, name: str | None, session: Session | None) -> Task:
+    """The task that was named; with no name, the session's own."""
+    if name is None:
+        task = (board.held(session) or board.offered(session)) if session else None
+        if task is None:
+            raise UsageError(say("tasks.which"))
+        return task.readable()
+    try:
+        return board.get(name)
+    except NoSuchTask as error:
+        raise UserError(clearing.whereabouts(board.repo, name) or str(error)) from None
+
+
+def note(repo: Repo, name: str | None, entry: actions.Note, session: Session | None = None) -> Outcome:
     board = index.sync(repo)
-    before = board.get(name)
+    before = find(board, name, session)
     behind = _behind(board, before)
     task = actions.note(before, entry)
     if session:
         session.touch()
-    task.holder = "" if task.done else before.holder
+        # An agent that was offered its task often just carries on, with no `resume`.
+        if not board.held(session) and board.offered(session) is before:
+            _claim(board, task, session, take=False)
+    task.holder = "" if task.done else board.claims.holder(task.key)
     return Outcome(task, say("tasks.noted", path=task.location), behind)
 
 
-def resume(repo: Repo, name: str, session: Session | None = None, *, take: bool = False) -> Outcome:
+def resume(repo: Repo, name: str | None, session: Session | None = None, *, take: bool = False) -> Outcome:
     """The handoff and what has changed since. It is always shown, whoever holds the task."""
     board = index.sync(repo)
-    task = board.get(name)
+    task = find(board, name, session)
     text = with_newlines(task.text().removeprefix(BOM), "\n")
     changes, marks = Changes(task, text), task_docs.retired_mentions(repo, text)
     shown = [
@@ -155,13 +172,12 @@ def _claim(board: Board, task: Task, session: Session | None, take: bool) -> lis
 
 
 def done(
-    repo: Repo, name: str, outcome: str | None = None, *, comment: bool = False, close: bool = False
+    repo: Repo, task: Task, outcome: str | None = None, *, comment: bool = False, close: bool = False
 ) -> Outcome:
     """The text is the closing note. If the tracker refuses it, the task stays unfinished."""
     if outcome is not None and not outcome.strip():
         raise UsageError(say("tasks.blank_note"))
     actions.refuse_unfit(outcome or "")
-    task = index.sync(repo).get(name)
     message, notes = closing.closing_note(task, outcome or ""), []
     if comment or close:
         if not task.issue:
@@ -184,3 +200,11 @@ def to_clear(repo: Repo, name: str | None) -> list[clearing.Candidate]:
     for candidate, decisions in zip(ready, lost, strict=True):
         candidate.undocumented = decisions
     return candidates
+
+
+def clearing_preview(repo: Repo, name: str | None) -> list[str]:
+    """For a person who is asked before the command runs, and so has not seen its output."""
+    try:
+        return [candidate.preview() for candidate in to_clear(repo, name) if candidate.record]
+    except UserError:
+        return []  # the command will say why

@@ -99,10 +99,10 @@ def mark_started(repo: Repo, issue: Issue) -> list[str]:
 
 def finish(repo: Repo, issue_id: str, note: str, comment: bool, close: bool) -> list[str]:
     """Posts the closing note, closes the issue, or both, and says what was done. Safe to repeat."""
-    from warmstart.issues.trackers.live.markdown import resembles
-
     writer, lines = Writer(repo), []
     if comment:
+        from warmstart.issues.trackers.live.markdown import resembles
+
         issue = writer.read(issue_id)
         if not any(resembles(note, each.body) for each in issue.comments):
             lines += writer.comment(issue.id, note).notes
