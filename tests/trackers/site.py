@@ -1,9 +1,12 @@
 """A scratch repository whose tracker is a fake on loopback."""
 
+import os
 import re
+import threading
 from pathlib import Path
 
 from tests.project import Project
+from tests.trackers import forked
 from tests.trackers.fakes.github import FakeEnterprise, FakeGitHub
 from tests.trackers.fakes.jira import FakeJira
 from tests.trackers.fakes.linear import FakeLinear
@@ -44,6 +47,17 @@ class Site(Project):
         self.configure(f'tracker = "{self.fake.spec if self.fake else "local"}"\n')
         self.write("src/webhooks.py", "def handle_refund(event):\n    pass\n")
         self.commit("Start")
+        self.forks = hasattr(os, "fork")  # Otherwise each command starts the installed program.
+
+    def run(self, *arguments, stdin="", env=None, status=0):
+        if not self.forks or threading.current_thread() is not threading.main_thread():
+            return super().run(*arguments, stdin=stdin, env=env, status=status)
+        done = forked.run(list(map(str, arguments)), self.root, {**self.env, **(env or {})}, stdin)
+        assert status in (None, done.returncode), (
+            f"{arguments}: {done.returncode}\n{done.stdout}{done.stderr}"
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
 
     def new(self, title, *options):
         return self.json("issue", "new", title, *options)["id"]

@@ -27,6 +27,7 @@ def site(request, connect):
 
 
 def test_an_issue_is_created_listed_shown_and_scored(site):
+    site.forks = False
     assert site.listed() == {}
     options = ("--body", BODY, "--priority", "high", "--label", "bug,결제", "--estimate", "3")
     key = site.new('환불이 "두 번" 지급됨', *options)
@@ -170,6 +171,7 @@ def test_a_reviewer_is_given_the_issue(site):
 
 
 def test_init_sets_the_tracker_and_doctor_reaches_it(site):
+    site.forks = False
     spec = site.fake.spec if site.fake else "local"
     (site.root / ".warmstart/config.toml").unlink()
     site.run("init", "--tracker", spec, "--host", "claude")

@@ -7,7 +7,7 @@ from email.utils import formatdate
 import pytest
 
 from tests.trackers.fakes.linear import error_reply
-from tests.trackers.fakes.server import DROP, Reply
+from tests.trackers.fakes.server import DROP, HANG, Reply
 from tests.trackers.site import ADDRESS_VARIABLES, TOKEN_VARIABLES
 from warmstart.issues.model import Issue
 
@@ -95,7 +95,7 @@ def test_a_long_rate_limit_is_not_waited_for_and_the_cache_answers(site):
     site.fake.fail("*", Reply(429, headers={"Retry-After": 3000}), times=99)
     done = site.run("issue", "list")
     assert "Cached" in done.stdout
-    assert "rate limit was reached. Try again in 3000 s" in done.stderr
+    assert "rate limit was reached. Try again in 50 minutes" in done.stderr
     assert len(site.fake.requests) == 1
     assert "unsent send" in site.error("issue", "comment", key, "Later.")
 
@@ -109,6 +109,23 @@ def test_passing_server_errors_are_retried_and_lasting_ones_are_named(site):
     site.fake.fail("*", Reply(500), times=99)
     assert "server error (HTTP 500)" in site.run("issue", "list").stderr
     assert len(site.fake.requests) == 4
+
+
+def test_a_service_that_does_not_answer_is_asked_only_twice_in_a_whole_briefing(site):
+    site.fake.add("Refunds")
+    site.listed()
+    site.user_config("[network]\ntimeout = 0.3\n")
+    site.fake.requests.clear()
+    site.fake.fail("*", HANG, times=99)
+    assert "did not answer" in site.run("weekly").stdout
+    assert len(site.fake.requests) <= 2
+
+
+@pytest.mark.parametrize("kind", ["linear", "jira"])
+def test_an_address_with_no_api_behind_it_is_named(connect, kind):
+    site = connect(kind)
+    site.fake.fail("*", Reply(404, b"<html>Not found</html>"), times=99)
+    assert "Check the address" in site.error("issue", "list")
 
 
 def test_a_bad_token_looks_neither_like_no_issues_nor_like_offline(site):

@@ -179,6 +179,49 @@ def test_the_cache_is_tied_to_its_address_and_its_checkout(site):
     assert len(site.listed("--cached")) == 1
 
 
+def test_the_cache_outlives_an_edit_to_the_config_but_not_a_change_of_tracker(site):
+    key = site.fake.add("Here")
+    site.listed()
+    site.fake.stop()
+    site.configure(f'language = "ko"\ntracker = "{site.fake.spec}"\n')
+    assert list(site.listed()) == [key]
+    site.configure(f'tracker = "{site.kind}:{site.fake.elsewhere}"\n')
+    assert site.listed("--cached") == {}
+
+
+@pytest.mark.parametrize("kind", REMOTE)
+def test_what_is_never_listed_as_a_change_is_picked_up_within_a_week(in_process, monkeypatch, kind):
+    tracker, fake, _ = in_process(kind)
+    long_ago, clock = datetime.now(UTC) - timedelta(days=30), time.time
+    renamed, deleted = fake.add("A", labels=["old"], at=long_ago), fake.add("B", state="done", at=long_ago)
+    fake.add("Newer, so that those are not in the overlap")
+
+    def labels_after(days):
+        monkeypatch.setattr(time, "time", lambda: clock() + days * 86_400)
+        return {issue.id: issue.labels for issue in tracker.issues(refresh=True).issues}
+
+    labels_after(0)
+    fake.issues[renamed].labels = ["new"]
+    assert labels_after(6)[renamed] == ["old"]
+    fake.delete(deleted)
+    found = labels_after(8)
+    assert (found[renamed], deleted in found) == (["new"], False)
+
+
+def test_a_weekly_reload_that_fails_costs_neither_the_list_nor_the_next_refresh(in_process, monkeypatch):
+    tracker, fake, _ = in_process("github")
+    tracker.issues(refresh=True)
+    key, clock = fake.add("New"), time.time
+    monkeypatch.setattr(time, "time", lambda: clock() + 8 * 86_400)
+    fake.fail("count", Reply(429, headers={"Retry-After": 3000}), skip=1)
+    listing = tracker.issues(refresh=True)
+    assert ([issue.id for issue in listing.issues], listing.offline) == ([key], "")
+    fake.faults.clear()
+    fake.requests.clear()
+    tracker.issues(refresh=True)
+    assert len(fake.requests) == 2
+
+
 def test_a_damaged_cache_is_fetched_again(site):
     key = site.fake.add("Here")
     site.listed()

@@ -53,6 +53,10 @@ def test_the_repositorys_files_cannot_choose_where_the_token_goes(site, bystande
     assert list(site.listed()) == [key]
 
 
+def test_a_token_for_plain_http_does_not_pass_through_a_proxy(site, bystander):
+    assert site.json("issue", "list", env={"http_proxy": bystander.url}) == []
+
+
 def test_a_target_or_a_key_cannot_alter_a_path_or_a_query(site):
     for key in ("1/../../user", 'X-1" OR key = "Y-2', "../..#1"):
         assert "is not an issue key" in site.error("issue", "show", key)
@@ -71,10 +75,12 @@ def test_our_values_stay_values(site):
 
 def test_the_token_reaches_no_output_and_no_file(site):
     token = site.fake.token
-    key = site.fake.add(f"Leaked {token}", f"{BODY}\n\nSomebody pasted {token} here.")
+    key = site.fake.add(f"Leaked {token}", f"{BODY}\n\nSomebody pasted {token} here.", labels=[token])
+    site.fake.projects.append(token)
     site.fake.add_comment(site.fake.issues[key], site.fake.stored(f"And {token} here."))
     site.listed()
-    site.show(key)
+    site.run("weekly")
+    site.run("task", "start", "Leak", "--issue", key)
     header = site.fake.requests[-1].headers["Authorization"]
     echo = f"Cannot parse {header} or {token}"
     errors = [{"message": echo}] if site.kind != "jira" else {}
@@ -97,6 +103,9 @@ def test_tracker_text_adds_no_lines_and_no_escape_codes(site):
     assert "\n## Active tasks - fake" not in told
     assert "\n- fake" not in told
     assert not set("\x1b\x07\x9b\u202e") & set(listed + told + site.run("issue", "show", key).stdout)
+    as_json = site.run("issue", "show", key, "--json").stdout
+    assert not set("\x1b\x07\x9b\u202e") & set(as_json)
+    assert "\x9b31m\u202e" in json.loads(as_json)["body"]
 
 
 def test_the_users_own_config_can_hold_the_credentials(site):
@@ -142,6 +151,22 @@ def test_each_kind_of_token_gets_its_scheme(environment):
     assert access.address == "https://acme.example"
     assert base64.b64decode(access.authorization.split()[1]) == b"me@acme.example:some-token-value"
     assert "some-token-value" not in repr(access)
+
+
+@pytest.mark.parametrize(
+    ("written", "address"),
+    [
+        ("https://acme.example/rest/api/3/", "https://acme.example"),
+        ("acme.example/browse/PROJ-7", "https://acme.example"),
+        ("https://acme.example/jira/software/projects/PROJ/boards/1", "https://acme.example"),
+        ("https://api.example/ex/jira/1234-abcd", "https://api.example/ex/jira/1234-abcd"),
+        ("https://acme.example/jira", "https://acme.example/jira"),
+    ],
+)
+def test_jiras_address_may_be_pasted_from_a_browser(environment, written, address):
+    environment.setenv("JIRA_URL", written)
+    environment.setenv("JIRA_EMAIL", "me@acme.example")
+    assert credentials.jira().address == address
 
 
 @pytest.mark.parametrize(

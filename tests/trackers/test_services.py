@@ -150,6 +150,33 @@ def test_jira_nodes_that_we_do_not_understand_survive_an_edit(connect):
     assert "mediaSingle" in done.stderr
 
 
+def test_adding_to_a_jira_list_leaves_its_other_items_as_they_are(connect):
+    site = connect("jira")
+    items = [
+        {"type": "listItem", "content": [paragraph("Ask ", MENTION)]},
+        {"type": "listItem", "content": [paragraph("See"), IMAGE]},
+    ]
+    key = site.fake.add("Refunds", document(heading("Direction"), {"type": "bulletList", "content": items}))
+    site.run("issue", "edit", key, "--append", "--direction", "- Then ship.")
+    _, bullets = site.fake.issues[key].body["content"]
+    assert bullets["content"] == [*items, {"type": "listItem", "content": [paragraph("Then ship.")]}]
+
+
+def test_a_jira_workflow_that_can_only_close_as_done_says_so(connect):
+    site = connect("jira")
+    key = site.fake.add("Refunds")
+    del site.fake.statuses["dropped"]
+    assert "did not keep: resolution" in site.run("issue", "close", key, "--dropped").stderr
+
+
+def test_a_github_label_that_somebody_has_just_removed_is_no_error(connect):
+    site = connect("github")
+    key = site.fake.add("Refunds", labels=["old"])
+    site.fake.after("update", lambda: site.fake.edit(key, labels=["theirs"]))
+    site.run("issue", "edit", key, "--title", "New", "--remove-label", "old", "--label", "ours")
+    assert site.fake.issues[key].labels == ["theirs", "ours"]
+
+
 def test_jira_finds_an_unconfirmed_create_that_its_search_does_not_show_yet(connect):
     site = connect("jira")
     site.fake.lagging = True

@@ -114,6 +114,23 @@ def test_a_create_that_arrived_just_before_an_outage_is_found_later(site, again)
     assert site.unsent() == []
 
 
+def test_a_confirmed_create_that_could_not_be_read_back_is_not_made_again(site):
+    site.fake.fail("read", Reply(429, headers={"Retry-After": 3000}))
+    message = site.error("issue", "new", "Refunds", "--body", BODY)
+    (issue,) = site.fake.live()
+    site.fake.edit(site.fake.key(issue), title="Retitled by a triage bot", body="Rewritten too.")
+    assert "had arrived" in site.run(*advised_command(message)).stderr
+    assert site.fake.live() == [issue]
+
+
+def test_an_unconfirmed_create_that_githubs_list_does_not_show_yet_is_found(connect):
+    site = connect("github")
+    site.fake.fail("list", Reply(200, []), times=99)
+    site.fake.fail("create", DROP, after=True)
+    assert site.new("Refunds") == "#1"
+    assert len(site.fake.live()) == 1
+
+
 def test_writes_that_fail_keep_their_text_and_are_sent_later_in_order(site):
     key, bad = site.fake.add("Refunds", BODY), site.bad_token()
     site.error("issue", "new", "새 이슈", "--background", "잃으면 안 되는 글", env=bad)
@@ -161,7 +178,7 @@ def test_a_late_resend_makes_no_namesake_and_reopens_nothing(site):
     twin = site.fake.add("Payouts", "Filed by hand.")
     message = site.error("unsent", "send")
     assert f"{twin} has the same title" in message
-    assert "changed state" in message
+    assert "changed (state)" in message
     assert (len(site.fake.live()), site.fake.issues[key].state) == (2, "done")
 
 
@@ -192,7 +209,12 @@ def test_an_oversized_body_is_refused_before_it_is_sent_and_kept(site):
     message = site.error("issue", "new", "Long", "--body", "-", stdin="가나다 " * 70_000)
     assert "too long: 279,999 characters" in message
     assert site.fake.writes() == []
-    assert len(site.unsent()) == 1
+    (write,) = site.unsent()
+    assert "Shorten it there" in message
+    path = f".warmstart/state/unsent/{write['id']}.json"
+    site.write(path, site.read(path).replace("가나다 ", ""))
+    site.run(*advised_command(message))
+    assert [issue.title for issue in site.fake.live()] == ["Long"]
 
 
 def test_an_unknown_project_is_refused_before_anything_is_created(site):

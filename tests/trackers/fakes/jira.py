@@ -56,6 +56,12 @@ def plain_text(node):
     return f"{'#' * node['attrs']['level']} {text}" if node["type"] == "heading" else text
 
 
+def priority_of(value):
+    if value and "name" in value:
+        return next(ours for ours, name in PRIORITIES.items() if name == value["name"])
+    return list(PRIORITIES)[int(value["id"]) - 1] if value else ""
+
+
 class FakeJira(RestFake):
     home, elsewhere, spec = "PROJ", "OPS", "jira:PROJ"
     email = "tester@example.com"
@@ -265,7 +271,9 @@ class FakeJira(RestFake):
         fields = request.json["fields"]
         self.project(request, fields["project"]["key"])
         self.check_fields(fields)
-        key = self.add(fields["summary"], extra={"type": fields["issuetype"]["id"]})
+        key = self.add(
+            fields["summary"], extra={"type": fields["issuetype"].get("id") or fields["issuetype"]["name"]}
+        )
         self.update(request, key)
         return Reply(201, {"id": str(self.issues[key].uid), "key": key})
 
@@ -275,7 +283,7 @@ class FakeJira(RestFake):
         readers = {
             "summary": ("title", str),
             "description": ("body", lambda value: value),
-            "priority": ("priority", lambda value: list(PRIORITIES)[int(value["id"]) - 1] if value else ""),
+            "priority": ("priority", priority_of),
             "fixVersions": ("project", lambda value: value[0]["name"]),
             "parent": ("parent", lambda value: value and self.find(value["key"])),
             POINTS: ("estimate", lambda value: value),
@@ -317,7 +325,7 @@ class FakeJira(RestFake):
         return Reply(204)
 
     def link(self, request):
-        assert request.json["type"]["id"] == BLOCKS["id"]
+        assert request.json["type"].items() <= BLOCKS.items()
         blocked = self.find(request.json["outwardIssue"]["key"])
         blocker = self.find(request.json["inwardIssue"]["key"])
         self.edit(self.key(blocked), blockers=list(dict.fromkeys([*blocked.blockers, blocker])))

@@ -125,4 +125,8 @@ class PrefixedTracker(RemoteTracker):
 def address_of(written: str) -> str:
     """One spelling for an API's address, since the cache is tied to it."""
     address = written.strip().rstrip("/")
+    if address:  # People paste Jira's API path, or a page from their browser.
+        address = re.sub(
+            r"(?<=[^/])/(rest/api/\w+|browse/.*|jira/(software|core|projects)\b.*)$", "", address
+        )
     return address if "://" in address or not address else f"https://{address}"

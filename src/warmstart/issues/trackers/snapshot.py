@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import time
 
+from warmstart import __version__
 from warmstart.base import cache
+from warmstart.base.errors import UserError
+from warmstart.base.repo import Repo
 from warmstart.issues.model import Comment, Issue
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from warmstart.base.repo import Repo
-
 _NAME = "tracker"
+_ANCHOR = "tracker.anchor"
 
 
 def stamp(repo: Repo) -> str:
@@ -23,6 +25,23 @@ def stamp(repo: Repo) -> str:
     except OSError:
         return ""
     return str(cache.signature(status))
+
+
+class _Anchored(Repo):
+    """The checkout, with a cache key that outlives edits to the config: offline, this cannot be rebuilt.
+
+    The key is the inode and ctime of an empty file that never changes. No commit or archive can carry those.
+    """
+
+    def __init__(self, repo: Repo, *, create: bool = False) -> None:
+        vars(self).update(vars(repo))
+        path = os.path.join(repo.root, ".warmstart", "cache", _ANCHOR)
+        try:
+            if create and not os.path.lexists(path):
+                os.close(os.open(os.path.join(repo.private("cache"), _ANCHOR), os.O_CREAT, 0o666))
+            self.cache_key = f"{__version__}:{cache.signature(os.lstat(path))}"
+        except (OSError, UserError):
+            self.cache_key = None
 
 
 class Snapshot:
@@ -35,7 +54,7 @@ class Snapshot:
     def __init__(self, repo: Repo, spec: str, address: str) -> None:
         """An empty `address` accepts the saved one: a hook may not have the variable that names it."""
         self._repo, self._spec = repo, spec
-        saved = cache.load(repo, _NAME, spec) or {}
+        saved = cache.load(_Anchored(repo), _NAME, spec) or {}
         if address and saved.get("address") != address:
             saved = {}
         self.address: str = saved.get("address", address)
@@ -45,13 +64,14 @@ class Snapshot:
         self.mark: str = saved.get("mark", "")  # The newest change seen, by the service's clock.
         self.surplus: int | None = saved.get("surplus")  # The service's count less ours, when last right.
         self.counted_at: float = saved.get("counted_at", 0.0)
+        self.swept_at: float = saved.get("swept_at", 0.0)  # When every issue was last asked for.
         self.cycle: str = saved.get("cycle", "")
         self.facts: dict[str, Any] = saved.get("facts", {})
         self.goals: list[list[str]] = saved.get("goals", [])
 
     def save(self) -> None:
         values = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        cache.store(self._repo, _NAME, self._spec, values)
+        cache.store(_Anchored(self._repo, create=True), _NAME, self._spec, values)
 
     def age(self) -> float | None:
         return None if self.refreshed is None else max(time.time() - self.refreshed, 0.0)

@@ -20,6 +20,7 @@ from warmstart.issues.trackers.live.markdown import MAX_NESTING, parser
 from warmstart.issues.trackers.live.service import Node
 
 _MARKS = {"strong": "strong", "em": "em", "s": "strike"}
+_LISTS = ("bulletList", "orderedList", "taskList")
 # The nodes whose meaning is all in their text. Replacing the text may replace these, and no others.
 _PLAIN = {
     "paragraph", "text", "heading", "hardBreak", "rule", "codeBlock", "blockquote", "bulletList",
@@ -40,18 +41,48 @@ def splice(document: Node | None, markdown: str) -> tuple[Node, list[str]]:
     old, new = _parts_of(document or {}), [source for _, source in _split(markdown)]
     content: list[Node] = []
     kept: list[str] = []
-    matcher = SequenceMatcher(None, [source for source, _ in old], ["", *new])
+    matcher = SequenceMatcher(None, [source for source, _ in old], ["", *new], autojunk=False)
     for operation, start, end, new_start, new_end in matcher.get_opcodes():
         nodes = [node for _, nodes in old[start:end] for node in nodes]
         if operation == "equal":
             content += nodes
             continue
-        for node in nodes:
+        fresh = _nodes("\n\n".join(new[new_start - 1 : new_end - 1]))
+        for node in _reuse_items(nodes, fresh):
             if foreign := next(_foreign(node), None):
                 content.append(node)
                 kept.append(foreign)
-        content += _nodes("\n\n".join(new[new_start - 1 : new_end - 1]))
+        content += fresh
     return {**(document or {}), **_document(content)}, kept
+
+
+def _reuse_items(old: list[Node], fresh: list[Node]) -> list[Node]:
+    """Put each list item whose text has not changed into the fresh lists as it was, and give what is left.
+
+    So adding to a list keeps the mentions, cards and images in its other items.
+    """
+
+    def texts(nodes: list[Node]) -> Iterator[tuple[Node, int, tuple[str, str]]]:
+        for node in nodes:
+            for index, item in enumerate(node.get("content") or () if node.get("type") in _LISTS else ()):
+                # Through Markdown and back, as the fresh ones came: a mention is plain text by then.
+                text = adf_reader.block({"type": node["type"], "content": [item]})
+                yield node, index, (node["type"], adf_reader.to_markdown(to_adf(text)))
+
+    spare: dict[tuple[str, str], list[Node]] = {}
+    for node, index, text in texts(old):
+        spare.setdefault(text, []).append(node["content"][index])
+    used = set()
+    for node, index, text in texts(fresh if spare else []):
+        if spare.get(text):
+            node["content"][index] = spare[text].pop(0)
+            used.add(id(node["content"][index]))
+    return [
+        {**node, "content": [item for item in node["content"] if id(item) not in used]}
+        if node.get("type") in _LISTS and node.get("content")
+        else node
+        for node in old
+    ]
 
 
 def _document(content: list[Node]) -> Node:

@@ -23,12 +23,20 @@ class Throttled(Transient):
     """A rate limit. Unlike after a timeout or a 5xx, the request is known to have done nothing."""
 
 
+class TimedOut(Transient):
+    """No answer. Each such try is slow, so there are fewer of them."""
+
+
 class Refused(UserError):
     """The service understood the request and would not do it."""
 
     def __init__(self, message: str, fields: Iterable[str] = ()) -> None:
         super().__init__(message)
         self.fields = set(fields)  # Those that it objected to.
+
+
+class TooLong(Refused):
+    """Sending the same text again cannot help."""
 
 
 class Missing(Refused):

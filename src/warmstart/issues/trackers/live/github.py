@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from functools import cached_property, partial
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
@@ -17,13 +17,13 @@ from warmstart.base.text import newline_of, with_newlines
 from warmstart.issues.model import Comment, Issue
 from warmstart.issues.times import utc
 from warmstart.issues.trackers.live.credentials import Access, is_github_cloud
-from warmstart.issues.trackers.live.errors import Missing, Refused
+from warmstart.issues.trackers.live.errors import Missing
 from warmstart.issues.trackers.live.github_labels import label_changes, read_labels
 from warmstart.issues.trackers.live.http import Http, Response, error_body
 from warmstart.issues.trackers.live.service import (
     Node,
+    NumberedService,
     Record,
-    Service,
     Step,
     Survey,
     blank,
@@ -31,9 +31,12 @@ from warmstart.issues.trackers.live.service import (
     comment_of,
     differences,
     name_of,
+    time_of,
+    unless_refused,
 )
 
-_ISSUE_URL = r"/repos/([\w.-]+/[\w.-]+)/issues/([0-9]+)$"
+_ISSUE_URL = r"/([\w.-]+/[\w.-]+)/issues/([0-9]+)$"
+_UNSEEN = "?"  # A blocker that GitHub counts, and will not name.
 
 
 class GitHubHttp(Http):
@@ -72,7 +75,7 @@ class GitHubHttp(Http):
         return 60 if wait is None else wait  # GitHub's rule for a limit that names no time.
 
 
-class GitHub(Service):
+class GitHub(NumberedService):
     TEXT_LIMIT = 65_536
     REWRITES_MARKDOWN = False
 
@@ -82,20 +85,17 @@ class GitHub(Service):
         self.http = GitHubHttp(access)
         self.target = repository
         self._home = f"/repos/{repository}"
-        self._real_name = ""
+        self._repository: Node = {}
+
+    def verify(self) -> None:
+        next(self._issue_pages({"per_page": 1}))
 
     def whoami(self) -> str:
-        self._repository()
-        try:
-            return name_of(self.http.get("/user"), "login")
-        except Refused:  # The token of an app or of Actions has no user.
-            return self.http.access.source
+        user = unless_refused(lambda: self.http.get("/user"))  # The token of an app or of Actions has none.
+        return name_of(user, "login") or self.http.access.source
 
     def survey(self) -> Survey:
-        try:
-            return Survey(self._repository().get("open_issues_count"))
-        except Missing:  # The list of issues, which comes next, is what decides.
-            return Survey(None)
+        return Survey(self._fetch_repository().get("open_issues_count"))
 
     def changes(self, since: datetime | None) -> Iterator[list[Node]]:
         recent = {"since": utc(since.isoformat())} if since else {}
@@ -105,48 +105,43 @@ class GitHub(Service):
         return {self.head(node)[0] for page in self._issue_pages({"state": "open"}) for node in page}
 
     def head(self, node: Node) -> tuple[str, str]:
-        return self._key(node["url"]), node["updated_at"]
+        return self._key_of(node), time_of(node, "updated_at")
 
     def fetch(self, key: str) -> Node:
         node: Node = self.http.get(self._path(key))
         return node
 
     def record(self, node: Node) -> Record:
-        key, closed = self._key(node["url"]), node["state"] == "closed"
+        key, closed = self._key_of(node), node["state"] == "closed"
         dropped = node.get("state_reason") in ("not_planned", "duplicate")
         issue = Issue(
             key,
             node["title"],
             "closed" if closed else "open",
             ("dropped" if dropped else "done") if closed else "",
-            parent=self._key(node["parent_issue_url"]) if node.get("parent_issue_url") else "",
+            parent=self._key_at(name_of(node, "parent_issue_url")),
             project=name_of(node.get("milestone"), "title"),
             assignee=name_of(next(iter(node.get("assignees") or ()), None), "login"),
-            created=utc(node["created_at"]),
-            updated=utc(node["updated_at"]),
-            url=node["html_url"],
+            created=time_of(node, "created_at"),
+            updated=time_of(node, "updated_at"),
+            url=name_of(node, "html_url"),
+            blockers=self._blockers(key, node.get("issue_dependencies_summary") or {}),
             body=node.get("body") or "",
         )
         read_labels(issue, _labels(node))
-        if (node.get("issue_dependencies_summary") or {}).get("total_blocked_by"):
-            for blocker in self._list(f"{self._path(key)}/dependencies/blocked_by"):
-                name = self._key(blocker["url"])
-                if name.startswith("#") or blocker["state"] != "closed":
-                    issue.blockers.append(name)
         # GitHub lists pull requests among issues, and counts them too.
-        return Record(
-            issue, node, key.startswith("#"), not closed, "pull_request" if "pull_request" in node else ""
-        )
+        hidden = "" if node.get("pull_request") is None else "pull_request"
+        return Record(issue, node, key.startswith("#"), not closed, hidden)
 
     def comments(self, record: Record) -> list[Comment]:
-        nodes = self._list(f"{self._path(record.issue.id)}/comments")
         return [
-            comment_of(node.get("body"), name_of(node["user"], "login"), node["created_at"]) for node in nodes
+            comment_of(node.get("body"), name_of(node.get("user"), "login"), time_of(node, "created_at"))
+            for node in self._list(f"{self._path(record.issue.id)}/comments")
         ]
 
     def goals(self) -> list[tuple[str, str]]:
         return [
-            (each["title"], each["description"] or "") for each in self._milestones if each["state"] == "open"
+            (x["title"], name_of(x, "description")) for x in self._milestones if x.get("state") != "closed"
         ]
 
     def plan(self, before: Record, wanted: Issue, notes: list[str]) -> list[Step]:
@@ -160,10 +155,8 @@ class GitHub(Service):
                 "state_reason": reason if closed else "reopened",
             }
         steps: list[Step] = [partial(write, "PATCH", path, fields)] if fields else []
-        # One at a time: sending the whole set would drop a label that somebody has just added.
         added, removed = label_changes(before.issue, wanted, _labels(before.node))
-        steps += [partial(write, "DELETE", f"{path}/labels/{_segment(label)}") for label in removed]
-        steps += [partial(write, "POST", f"{path}/labels", {"labels": added})] if added else []
+        steps += [partial(self._relabel, path, added, removed)] if added or removed else []
         if wanted.parent != before.issue.parent:
             child = {"sub_issue_id": before.node.get("id")}
             if wanted.parent:
@@ -184,14 +177,16 @@ class GitHub(Service):
         fields = self._fields(blank(), wanted)
         if labels := label_changes(blank().issue, wanted, [])[0]:
             fields["labels"] = labels
-        return self._key(self.http.json(self.http.write("POST", f"{self._home}/issues", fields))["url"])
+        return self._key_of(self.http.json(self.http.write("POST", f"{self._home}/issues", fields)))
 
-    def newest(self) -> int:
-        return max((node["number"] for node in next(self._latest_first(1))), default=0)
+    def latest_first(self) -> Iterator[list[Node]]:
+        return self._issue_pages({"state": "all", "sort": "created", "direction": "desc", "per_page": 30})
 
-    def arrivals(self, newest: int, token: str) -> Iterator[Node]:
-        nodes = takewhile(lambda node: node["number"] > newest, chain.from_iterable(self._latest_first(100)))
-        return (node for node in nodes if "pull_request" not in node)
+    def number(self, node: Node) -> int:
+        return int(node["number"])
+
+    def key_for(self, number: int) -> str:
+        return f"#{number}"
 
     def post_comment(self, record: Record, text: str, token: str) -> None:
         self.http.write("POST", f"{self._path(record.issue.id)}/comments", {"body": text})
@@ -209,6 +204,26 @@ class GitHub(Service):
             fields["milestone"] = self.choose(wanted, "project", numbers) if wanted.project else None
         return fields
 
+    def _blockers(self, key: str, summary: Node) -> list[str]:
+        if not summary.get("total_blocked_by"):
+            return []
+        nodes = unless_refused(lambda: self._list(f"{self._path(key)}/dependencies/blocked_by"))
+        if nodes is None:
+            return [_UNSEEN] if summary.get("blocked_by") else []
+        states = {self._key_of(node): node["state"] for node in nodes}
+        return [name for name, state in states.items() if name.startswith("#") or state != "closed"]
+
+    def _relabel(self, path: str, added: list[str], removed: list[str]) -> None:
+        """One at a time if we can: sending the whole set could drop a label that somebody has just added."""
+        try:
+            for label in removed:
+                self.http.write("DELETE", f"{path}/labels/{_segment(label)}")
+            if added:
+                self.http.write("POST", f"{path}/labels", {"labels": added})
+        except Missing:  # Such as a label that somebody has just taken off.
+            labels = [label for label in _labels(self.http.get(path)) if label not in removed]
+            self.http.write("PATCH", path, {"labels": list(dict.fromkeys(labels + added))})
+
     def _relate(self, method: str, path: str, body: object) -> None:
         try:
             self.http.write(method, path, body)
@@ -222,37 +237,39 @@ class GitHub(Service):
     def _milestones(self) -> list[Node]:
         return self._list(f"{self._home}/milestones", {"state": "all"})
 
-    def _repository(self) -> Node:
-        try:
-            repository: Node = self.http.get(self._home)
-        except Missing:
-            raise self._no_repository() from None
-        self._real_name = repository["full_name"].lower()
-        return repository
+    def _fetch_repository(self) -> Node:
+        self._repository = unless_refused(lambda: self.http.get(self._home)) or {"full_name": self.target}
+        return self._repository
 
-    def _no_repository(self) -> Missing:
-        return Missing(self.http.message("no_repository", target=self.target))
+    def _is_ours(self, name: str) -> bool:
+        """By its configured name or, if it has been renamed, by its new one."""
+        if name == self.target.lower():
+            return True
+        return name == name_of(self._repository or self._fetch_repository(), "full_name").lower()
 
-    def _key(self, url: str) -> str:
-        repository, number = re.findall(_ISSUE_URL, url.lower(), re.ASCII)[0]
-        if repository != self.target.lower() and not self._real_name:
-            self._repository()  # Ours may have been renamed.
+    def _key_of(self, node: Node) -> str:
         return (
-            f"#{number}" if repository in (self.target.lower(), self._real_name) else f"{repository}#{number}"
+            self._key_at(name_of(node, "url"))
+            or self._key_at(name_of(node, "html_url"))
+            or f"#{node['number']}"
         )
+
+    def _key_at(self, url: str) -> str:
+        """The key of the issue at this address, or "" if it is no issue's."""
+        found = re.search(_ISSUE_URL, url.lower(), re.ASCII)
+        if not found or found[1].startswith("repositories/"):
+            return ""
+        return f"#{found[2]}" if self._is_ours(found[1]) else f"{found[1]}#{found[2]}"
 
     def _path(self, key: str) -> str:
         repository, _, number = key.partition("#")
         return f"/repos/{repository or self.target}/issues/{number}"
 
-    def _latest_first(self, size: int) -> Iterator[list[Node]]:
-        return self._issue_pages({"state": "all", "sort": "created", "direction": "desc", "per_page": size})
-
     def _issue_pages(self, query: Mapping[str, object]) -> Iterator[list[Node]]:
         try:
             yield from self._pages(f"{self._home}/issues", query)
         except Missing:
-            raise self._no_repository() from None
+            raise UserError(self.http.message("no_repository", target=self.target)) from None
 
     def _list(self, path: str, query: Mapping[str, object] | None = None) -> list[Node]:
         return list(chain.from_iterable(self._pages(path, query or {})))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import time
 from collections.abc import Callable, Mapping
 from datetime import datetime
@@ -19,12 +20,21 @@ from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import one_line
 from warmstart.issues.trackers.live import credentials
-from warmstart.issues.trackers.live.errors import Missing, Refused, Throttled, Transient, Unavailable
+from warmstart.issues.trackers.live.errors import (
+    Missing,
+    Refused,
+    Throttled,
+    TimedOut,
+    TooLong,
+    Transient,
+    Unavailable,
+)
 
 T = TypeVar("T")
 Response = httpx2.Response
 
-ATTEMPTS = 4
+_ATTEMPTS = 4
+_ATTEMPTS_UNANSWERED = 2
 _REDIRECTS = 3
 _backoff = tenacity.wait_exponential(multiplier=0.25) + tenacity.wait_random(0, 0.1)
 _throttled_backoff = tenacity.wait_exponential(multiplier=2) + tenacity.wait_random(0, 1)
@@ -46,6 +56,8 @@ class Http:
         return httpx2.Client(
             headers={**self.HEADERS, **headers},
             timeout=httpx2.Timeout(self.timeout, connect=min(self.timeout, 5)),
+            # Plain HTTP is for this machine alone, and a proxy could read the token.
+            trust_env=self.access.address.lower().startswith("https:"),
         )
 
     def read(self, path: str, query: Mapping[str, Any] | None = None, body: object = None) -> Response:
@@ -57,7 +69,7 @@ class Http:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Transient),
             wait=_wait,
-            stop=tenacity.stop_after_attempt(ATTEMPTS) | tenacity.stop_before_delay(self.max_wait),
+            stop=lambda state: _tried_enough(state) or tenacity.stop_before_delay(self.max_wait)(state),
             reraise=True,
         )
         try:
@@ -102,9 +114,10 @@ class Http:
         try:
             return self._client.request(method, url, params=query, content=content, headers=headers)
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            raise Unavailable(self.message("unreachable", cause=error)) from None
+            cause = re.sub(r"^\[\w+ -?\d+\] ", "", str(error))
+            raise Unavailable(self.message("unreachable", cause=cause)) from None
         except httpx2.TimeoutException:
-            raise Transient(self.message("timed_out", seconds=f"{self.timeout:g}")) from None
+            raise TimedOut(self.message("timed_out", seconds=f"{self.timeout:g}")) from None
         except httpx2.RequestError as error:
             raise Transient(self.message("cut_off", cause=error)) from None
 
@@ -117,9 +130,9 @@ class Http:
         detail = detail or f"HTTP {response.status_code}"
         if status == 429:
             wait = self.wait_asked(response)
-            advice = "" if wait is None else " " + say("trackers.try_after", seconds=math.ceil(wait))
+            advice = "" if wait is None else " " + _try_after(wait)
             raise Throttled(self.message("rate_limited") + advice, wait)
-        if status >= 500 or status in (408, 409):
+        if (status >= 500 and status != 501) or status in (408, 409):
             raise Transient(self.message("server_error", detail=detail), _retry_after(response))
         if status == 401:
             raise UserError(self.message("bad_token", detail=detail))
@@ -128,7 +141,7 @@ class Http:
         if status in (404, 410):
             raise Missing(self.message("refused", detail=detail))
         if status == 413:
-            raise Refused(self.message("too_large", detail=detail))
+            raise TooLong(self.message("too_large", detail=detail))
         if status >= 300:
             raise Refused(self.message("refused", detail=detail), fields)
 
@@ -170,6 +183,17 @@ def json_or_none(response: Response) -> Any:
 def error_body(response: Response) -> dict[str, Any]:
     body = json_or_none(response)
     return body if isinstance(body, dict) else {}
+
+
+def _try_after(wait: float) -> str:
+    if wait > 120:
+        return say("trackers.try_after_minutes", minutes=math.ceil(wait / 60))
+    return say("trackers.try_after", seconds=math.ceil(wait))
+
+
+def _tried_enough(state: tenacity.RetryCallState) -> bool:
+    unanswered = state.outcome and isinstance(state.outcome.exception(), TimedOut)
+    return state.attempt_number >= (_ATTEMPTS_UNANSWERED if unanswered else _ATTEMPTS)
 
 
 def _wait(state: tenacity.RetryCallState) -> float:

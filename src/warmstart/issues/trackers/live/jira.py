@@ -6,22 +6,21 @@ import math
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
-from itertools import chain, count, takewhile
+from itertools import chain
 
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import fold
 from warmstart.issues.model import Comment, Issue
-from warmstart.issues.times import utc
 from warmstart.issues.trackers.live import adf_reader, adf_writer, vocabulary
 from warmstart.issues.trackers.live.credentials import Access
-from warmstart.issues.trackers.live.errors import Missing, Refused
+from warmstart.issues.trackers.live.errors import Refused
 from warmstart.issues.trackers.live.http import Response
 from warmstart.issues.trackers.live.jira_site import JiraHttp, Site, is_blocking, quoted, state_of
 from warmstart.issues.trackers.live.service import (
     Node,
+    NumberedService,
     Record,
-    Service,
     Step,
     Survey,
     blank,
@@ -29,6 +28,8 @@ from warmstart.issues.trackers.live.service import (
     comment_of,
     differences,
     name_of,
+    time_of,
+    unless_refused,
 )
 
 _FIELDS = (
@@ -38,11 +39,9 @@ _FIELDS = (
 _ESSENTIAL = {"summary", "description", "project", "issuetype"}
 # JQL reads a date in the user's zone, so we ask in minutes before now, and allow for a clock this wrong.
 _CLOCK_ERROR_MINUTES = 24 * 60
-# A failed create uses up a number, so one missing key does not mean that there are no more.
-_GAPS = 5
 
 
-class Jira(Service):
+class Jira(NumberedService):
     TEXT_LIMIT = 32_767
 
     http: JiraHttp
@@ -55,19 +54,15 @@ class Jira(Service):
         self._sees_issues = False
         self._scope = f"project = {quoted(project)}"
 
+    def verify(self) -> None:
+        self._site.verify()
+
     def whoami(self) -> str:
-        user = name_of(self.http.get("/myself"), "displayName")
-        try:
-            self.http.get(f"/project/{self.target}")
-        except Missing:
-            raise UserError(self.http.message("no_project", target=self.target)) from None
-        return user
+        return self._site.user or self.http.access.source
 
     def survey(self) -> Survey:
-        try:
-            total = self.http.ask("/search/approximate-count", {"jql": self._scope})["count"]
-        except Refused:
-            total = None
+        counted = unless_refused(lambda: self.http.ask("/search/approximate-count", {"jql": self._scope}))
+        total = (counted or {}).get("count")
         self._sees_issues = bool(total)
         return Survey(total, cycle=name_of(self._sprint("current")) if self._custom["cycle"] else "")
 
@@ -79,20 +74,20 @@ class Jira(Service):
         try:
             for page in self._search(f"{recent} ORDER BY updated DESC", self._fields(), 100):
                 if not (page or self._sees_issues):
-                    self.whoami()  # Nothing at all is also what a bad token or a wrong key gets.
+                    self.verify()  # Nothing at all is also what a bad token or a wrong key gets.
                 yield page
         except Refused:
-            self.whoami()
+            self.verify()
             raise
 
     def census(self) -> set[str]:
-        self.whoami()  # As a visitor we might see only a part, and drop the rest.
+        self.verify()  # As a visitor we might see only a part, and drop the rest.
         return {
             node["key"] for page in self._search(" ORDER BY created DESC", ["key"], 5000) for node in page
         }
 
     def head(self, node: Node) -> tuple[str, str]:
-        return node["key"], node["fields"]["updated"]
+        return node["key"], time_of(node["fields"], "updated")
 
     def fetch(self, key: str) -> Node:
         node: Node = self.http.get(f"/issue/{key}", fields=",".join(self._fields()))
@@ -100,7 +95,7 @@ class Jira(Service):
 
     def record(self, node: Node) -> Record:
         fields = node["fields"]
-        state, resolution = state_of(fields["status"])
+        state, resolution = state_of(fields.get("status"))
         if resolution and vocabulary.meaning("states", name_of(fields.get("resolution"))) == "dropped":
             resolution = "dropped"
         issue = Issue(
@@ -115,7 +110,8 @@ class Jira(Service):
             blockers=[
                 key
                 for key, link in _blocking_links(node).items()
-                if self._is_ours(key) or state_of(link["inwardIssue"]["fields"]["status"])[0] != "closed"
+                if self._is_ours(key)
+                or state_of(link["inwardIssue"].get("fields", {}).get("status"))[0] != "closed"
             ],
             project=name_of(next(iter(fields.get("fixVersions") or ()), None)),
             # Sprints that are over stay on an issue.
@@ -123,8 +119,8 @@ class Jira(Service):
                 max(self._sprints(node), key=lambda x: (x["state"] != "closed", x["id"]), default=None)
             ),
             assignee=name_of(fields.get("assignee"), "displayName"),
-            created=utc(fields["created"]),
-            updated=utc(fields["updated"]),
+            created=time_of(fields, "created"),
+            updated=time_of(fields, "updated"),
             url=f"{self.http.access.address}/browse/{node['key']}",
             body=adf_reader.to_markdown(fields.get("description")),
         )
@@ -134,26 +130,21 @@ class Jira(Service):
         def page(start: str | None) -> tuple[list[Node], str | None]:
             found = self.http.get(f"/issue/{record.issue.id}/comment", startAt=start or 0, maxResults=100)
             end = int(start or 0) + len(found["comments"])
-            return found["comments"], str(end) if found["comments"] and end < found["total"] else None
+            return found["comments"], str(end) if found["comments"] and end < found.get("total", 0) else None
 
         return [
             comment_of(
                 adf_reader.to_markdown(node["body"]),
                 name_of(node.get("author"), "displayName"),
-                node["created"],
+                time_of(node, "created"),
             )
             for node in chain.from_iterable(self.pages(page))
         ]
 
     def goals(self) -> list[tuple[str, str]]:
-        try:
-            versions = self._site.versions
-        except Missing:
-            self.whoami()
-            raise
         return [
             (x["name"], name_of(x, "description"))
-            for x in versions
+            for x in self._site.versions or ()
             if not (x.get("released") or x.get("archived"))
         ]
 
@@ -181,22 +172,14 @@ class Jira(Service):
             details["fields"][name] = [step["add"] for step in steps]
         return str(self.http.json(self._submit("POST", "/issue", details, notes))["key"])
 
-    def newest(self) -> int:
-        return max(map(_number, next(self._search(" ORDER BY created DESC", ["key"], 10))), default=0)
+    def latest_first(self) -> Iterator[list[Node]]:
+        return self._search(" ORDER BY created DESC", self._fields(), 30)
 
-    def arrivals(self, newest: int, token: str) -> Iterator[Node]:
-        """Search lags behind writes, and reading by key does not: so also try the keys that come next."""
-        listed = chain.from_iterable(self._search(" ORDER BY created DESC", self._fields(), 100))
-        found = {_number(node): node for node in takewhile(lambda node: _number(node) > newest, listed)}
-        yield from found.values()
-        last = max(found, default=newest)
-        for number in count(last + 1):
-            try:
-                yield self.fetch(f"{self.target}-{number}")
-                last = number
-            except Missing:
-                if number - last >= _GAPS:
-                    return
+    def number(self, node: Node) -> int:
+        return int(node["key"].rpartition("-")[2])
+
+    def key_for(self, number: int) -> str:
+        return f"{self.target}-{number}"
 
     def post_comment(self, record: Record, text: str, token: str) -> None:
         self.http.write("POST", f"/issue/{record.issue.id}/comment", {"body": adf_writer.to_adf(text)})
@@ -212,8 +195,9 @@ class Jira(Service):
         if wanted.project != before.issue.project:
             versions += [{"remove": {"name": before.issue.project}}] if before.issue.project else []
             if wanted.project:
-                name = self.choose(wanted, "project", {x["name"]: x["name"] for x in self._site.versions})
-                versions.append({"add": {"name": name}})
+                if self._site.versions is not None:
+                    self.choose(wanted, "project", {x["name"]: x for x in self._site.versions})
+                versions.append({"add": {"name": wanted.project}})
         update = {name: steps for name, steps in (("labels", labels), ("fixVersions", versions)) if steps}
         return {name: part for name, part in (("fields", fields), ("update", update)) if part}
 
@@ -257,16 +241,11 @@ class Jira(Service):
     def _type_of(self, wanted: Issue) -> Node:
         parent_type = (self.parent_of(wanted).node["fields"].get("issuetype") or {}) if wanted.parent else {}
         under_epic = parent_type.get("hierarchyLevel", 0) > 0
-        try:
-            return self._site.issue_type(self._issue_type, subtask=bool(wanted.parent) and not under_epic)
-        except Missing:
-            self.whoami()
-            raise
+        return self._site.issue_type(self._issue_type, subtask=bool(wanted.parent) and not under_epic)
 
     @property
     def _custom(self) -> dict[str, list[str]]:
         if not self.facts:
-            self.http.get("/myself")  # A visitor is shown fewer fields, and that answer must not be kept.
             self.facts |= self._site.custom_fields()
         return self.facts
 
@@ -309,7 +288,3 @@ def _blocking_links(node: Node) -> dict[str, Node]:
         for link in links
         if "inwardIssue" in link and is_blocking(link["type"])
     }
-
-
-def _number(node: Node) -> int:
-    return int(node["key"].rpartition("-")[2])

@@ -25,6 +25,8 @@ from warmstart.issues.trackers.live.service import (
     comment_of,
     differences,
     name_of,
+    time_of,
+    unless_refused,
 )
 
 _STATES = {
@@ -51,15 +53,18 @@ class Linear(Service):
         self._team_list = cache(self._fetch_team_list)
         self._filter = {"team": {"key": {"eq": team}}}
 
-    def whoami(self) -> str:
+    def verify(self) -> None:
         self._team(api.TEAM, self.target)
-        return name_of(self.http.query(api.VIEWER)["viewer"])
+
+    def whoami(self) -> str:
+        viewer = unless_refused(lambda: self.http.query(api.VIEWER)["viewer"])
+        return name_of(viewer) or self.http.access.source
 
     def survey(self) -> Survey:
-        try:
-            team = self._team(api.SURVEY, self.target)
-        except Refused:  # A key that may read issues need not be allowed to count them.
-            team = self._team(api.TEAM, self.target)
+        # A key that may read issues need not be allowed to count them.
+        team = unless_refused(lambda: self._team(api.SURVEY, self.target)) or self._team(
+            api.TEAM, self.target
+        )
         return Survey(team.get("issueCount"), team["id"], _cycle_name(team.get("activeCycle")))
 
     def changes(self, since: datetime | None) -> Iterator[list[Node]]:
@@ -71,10 +76,12 @@ class Linear(Service):
         return {node["identifier"] for node in nodes if not node["trashed"]}
 
     def head(self, node: Node) -> tuple[str, str]:
-        return node["identifier"], node["updatedAt"]
+        return node["identifier"], time_of(node, "updatedAt")
 
     def fetch(self, key: str) -> Node:
-        node: Node = self.http.query(api.ISSUE, id=key)["issue"]
+        node: Node | None = self.http.query(api.ISSUE, id=key)["issue"]
+        if node is None:
+            raise Missing(self.http.message("no_issue", key=key))
         return node
 
     def record(self, node: Node) -> Record:
@@ -98,8 +105,8 @@ class Linear(Service):
             project=name_of(node["project"]),
             cycle=_cycle_name(node["cycle"]),
             assignee=name_of(node["assignee"]),
-            created=utc(node["createdAt"]),
-            updated=utc(node["updatedAt"]),
+            created=time_of(node, "createdAt"),
+            updated=time_of(node, "updatedAt"),
             url=node["url"],
             body=node["description"] or "",
         )
@@ -110,7 +117,7 @@ class Linear(Service):
 
     def comments(self, record: Record) -> list[Comment]:
         nodes = sorted(self._issue_list(record.node["id"], "comments"), key=lambda node: node["createdAt"])
-        return [comment_of(node["body"], name_of(node["user"]), node["createdAt"]) for node in nodes]
+        return [comment_of(node["body"], name_of(node["user"]), time_of(node, "createdAt")) for node in nodes]
 
     def goals(self) -> list[tuple[str, str]]:
         return [
@@ -185,6 +192,9 @@ class Linear(Service):
             "project": ("projectId", lambda: self._project_id(wanted, team) if wanted.project else None),
             "cycle": ("cycleId", lambda: self._cycle_id(wanted, team) if wanted.cycle else None),
         }
+        # A new issue can do without a state: it then gets the team's default.
+        if not before.id and not unless_refused(lambda: self._team_list(team, "states")):
+            del writers["state"], writers["resolution"]
         return {writers[name][0]: writers[name][1]() for name in changed(before, wanted, *writers)}
 
     def _state_id(self, wanted: Issue, team: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from warmstart.base.errors import UserError
 from warmstart.issues.trackers.live.http import Http, Response, error_body
 
 _MORE = "pageInfo { hasNextPage endCursor }"
@@ -101,6 +102,8 @@ class LinearHttp(Http):
         ]
         detail = " ".join(dict.fromkeys(filter(None, texts)))
         status = response.status_code
+        if not errors and status in (404, 405):  # A missing issue is an error in GraphQL's own form.
+            raise UserError(self.message("not_json"))
         if errors and status in (200, 400):
             status = 404 if "entity not found" in detail.lower() else 400
         if status != 429:

@@ -58,6 +58,8 @@ def shortfalls(before: Issue, wanted: Issue, stored: Issue) -> list[str]:
     missed = [name for name in asked if _plain(getattr(stored, name)) != _plain(getattr(wanted, name))]
     if differences(stored.labels, differences(before.labels, wanted.labels)[0])[0]:
         missed.append("labels")
+    if wanted.resolution == "dropped" and stored.resolution == "done":
+        missed.append("resolution")
     notes = [say("trackers.not_kept", key=stored.id, fields=", ".join(missed))] if missed else []
     if before.body != wanted.body and (lost := markdown.lost_words(wanted.body, stored.body)):
         notes.append(say("trackers.words_lost", key=stored.id, words=one_line(" ".join(lost), 2000)))

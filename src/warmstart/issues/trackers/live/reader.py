@@ -6,21 +6,23 @@ import json
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from typing import Any
 
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import checksum, one_line
-from warmstart.issues.model import Issue
-from warmstart.issues.times import utc
+from warmstart.issues.model import Comment, Issue
 from warmstart.issues.trackers import snapshot
 from warmstart.issues.trackers.live.errors import Missing, Unavailable
-from warmstart.issues.trackers.live.service import Node, Record, Service
+from warmstart.issues.trackers.live.service import Node, Record, Service, unless_refused
 from warmstart.issues.trackers.results import Listing
 
 # A change can reach a service's index after a later one has.
 _OVERLAP = timedelta(minutes=5)
 _DAY = 86_400
+# No service lists a renamed label or project as a change, so everything is fetched again now and then.
+_SWEEP_EVERY, _MOST_SWEPT = 7 * _DAY, 20_000
 # Past this many, fetching everything in pages is cheaper than asking after each.
 _MOST_SINGLE_READS = 25
 
@@ -29,6 +31,7 @@ class Reader:
     def __init__(self, repo: Repo, spec: str, service: Service) -> None:
         self.service = service
         self._repo, self._spec = repo, spec
+        self._offline = False
         self._load()
 
     def issues(self, progress: Callable[[int], None] | None) -> Listing:
@@ -37,6 +40,7 @@ class Reader:
             with self.service.answering():
                 self._refresh(progress)
         except Unavailable as error:
+            self._offline = True
             self._load()  # Half a refresh is not to be kept.
             if self._cache.refreshed is None:
                 raise Unavailable(f"{error} {say('trackers.nothing_cached')}") from None
@@ -46,6 +50,8 @@ class Reader:
             self._load()
             raise
         self._save()
+        if time.time() - self._cache.swept_at > _SWEEP_EVERY and len(self._cache.rows) <= _MOST_SWEPT:
+            self._sweep(progress)
         return Listing(self._cache.issues(), current_cycle=self._cache.cycle)
 
     def get(self, key: str) -> tuple[Issue, float | None]:
@@ -59,13 +65,17 @@ class Reader:
                 return cached
             raise
         self.remember(record, key, with_comments=True)
-        return record.issue, None
+        comments = [Comment(**self.scrubbed(comment.to_json())) for comment in record.issue.comments]
+        return Issue(**self.scrubbed(record.issue.to_json()), comments=comments), None  # Handoffs copy it.
 
     def goals(self) -> list[list[str]]:
         self._catch_up()
+        if self._offline and self._cache.refreshed is not None:
+            return self._cache.goals  # One wait is enough.
         try:
             with self.service.answering():
-                self._cache.goals = [[one_line(text) for text in goal] for goal in self.service.goals()]
+                goals = unless_refused(self.service.goals) or ()
+                self._cache.goals = [self.scrubbed(list(map(one_line, goal))) for goal in goals]
         except Unavailable:
             if self._cache.refreshed is None:
                 raise
@@ -75,6 +85,7 @@ class Reader:
 
     def check_access(self) -> str:
         with self.service.answering():
+            self.service.verify()
             return self.service.http.message(
                 "reached", target=self.service.target, user=self.service.whoami()
             )
@@ -97,10 +108,13 @@ class Reader:
             self._cache.rows[record.issue.id]["comments"] = comments
         self._save()
 
-    def scrubbed(self, fields: Node) -> Node:
-        """An issue's or a comment's fields, fit to be saved."""
-        scrub = self.service.http.access.scrub
-        return {name: scrub(value) if isinstance(value, str) else value for name, value in fields.items()}
+    def scrubbed(self, value: Any) -> Any:
+        """Fields or texts, fit to be saved."""
+        if isinstance(value, dict):
+            return {name: self.scrubbed(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return list(map(self.scrubbed, value))
+        return self.service.http.access.scrub(value) if isinstance(value, str) else value
 
     def _load(self) -> None:
         self._stamp = snapshot.stamp(self._repo)
@@ -116,9 +130,20 @@ class Reader:
         self._cache.save()
         self._stamp = snapshot.stamp(self._repo)
 
-    def _refresh(self, progress: Callable[[int], None] | None) -> None:
+    def _sweep(self, progress: Callable[[int], None] | None) -> None:
+        """The list is up to date already, so if this fails it only waits for its next turn."""
+        self._cache.facts.clear()
+        try:
+            with self.service.answering():
+                self._refresh(progress, whole=True)
+        except UserError:
+            self._load()
+            self._cache.swept_at = time.time()
+        self._save()
+
+    def _refresh(self, progress: Callable[[int], None] | None, whole: bool = False) -> None:
         cache, survey = self._cache, self.service.survey()
-        whole = cache.refreshed is None or cache.identity != survey.identity
+        whole = whole or cache.refreshed is None or cache.identity != survey.identity
         self._fetch_changes(whole, progress)
         overdue = time.time() - cache.counted_at > _DAY
         doubtful = overdue if survey.count is None else self._surplus(survey.count) != cache.surplus
@@ -132,25 +157,33 @@ class Reader:
     def _fetch_changes(self, whole: bool, progress: Callable[[int], None] | None) -> None:
         cache = self._cache
         mark = "" if whole else cache.mark
-        newest, seen = mark, set()
+        newest, seen = "", set()
         for page in self.service.changes(datetime.fromisoformat(mark) - _OVERLAP if mark else None):
-            news, oldest = False, ""
+            news, times = False, []
             for node in page:
                 key, updated = self.service.head(node)
-                oldest = utc(updated)
-                newest = max(newest, oldest)
                 seen.add(key)
-                if self._is_news(key, oldest, node, whole):
+                times.append(updated)
+                if self._is_news(key, updated, node, whole):
                     self._put(self.service.record(node), key)
                     news = True
             if progress:
                 progress(len(seen))
+            newest = max([newest, *times])
             # After a bulk edit the overlap can hold thousands of issues that we already have.
-            if page and not news and oldest <= mark:
+            # The rest may be skipped only if the pages have really come down past the mark.
+            if (
+                mark
+                and page
+                and not news
+                and newest >= mark >= times[-1]
+                and times == sorted(times, reverse=True)
+            ):
                 break
         if whole:
             cache.rows = {key: row for key, row in cache.rows.items() if key in seen}
-        cache.mark = newest
+            cache.swept_at = time.time()
+        cache.mark = newest or mark
 
     def _is_news(self, key: str, updated: str, node: Node, whole: bool) -> bool:
         row = self._cache.rows.get(key)

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from typing import Any, TypeVar
 
 from warmstart.base.errors import UserError
 from warmstart.base.text import fold, one_line, with_newlines
 from warmstart.issues.model import Comment, Issue
 from warmstart.issues.times import utc
-from warmstart.issues.trackers.live.errors import Missing
+from warmstart.issues.trackers.live.errors import Missing, Refused
 from warmstart.issues.trackers.live.http import Http
 
 T = TypeVar("T")
@@ -21,6 +22,8 @@ Node = dict[str, Any]  # An object as the service sent it.
 Step = Callable[[], object]  # One write.
 
 _LINES = ("id", "title", "parent", "project", "cycle", "assignee", "url")
+# A failed create can use up a number, so one missing key does not mean that there are no more.
+_GAPS = 5
 
 
 @dataclass
@@ -62,8 +65,12 @@ class Service(ABC):
     facts: dict[str, Any]  # What it has learnt about the site. The cache keeps this between runs.
 
     @abstractmethod
+    def verify(self) -> None:
+        """Raise if the token is bad, or the team, repository or project is unknown."""
+
+    @abstractmethod
     def whoami(self) -> str:
-        """The token's owner, once the target has been found too."""
+        """The token's owner."""
 
     @abstractmethod
     def survey(self) -> Survey: ...
@@ -74,7 +81,7 @@ class Service(ABC):
 
     @abstractmethod
     def head(self, node: Node) -> tuple[str, str]:
-        """An issue's key and the time of its last change, at no cost."""
+        """An issue's key and the time of its last change in UTC, at no cost."""
 
     @abstractmethod
     def record(self, node: Node) -> Record:
@@ -121,7 +128,7 @@ class Service(ABC):
         try:
             record = self.record(self.fetch(key))
         except Missing:
-            self.whoami()  # An unknown project, or Jira with a bad token, looks just like a missing issue.
+            self.verify()  # An unknown project, or Jira with a bad token, looks just like a missing issue.
             raise Missing(self.http.message("no_issue", key=key)) from None
         if record.hidden:
             raise Missing(self.http.message(record.hidden, key=key))
@@ -163,8 +170,54 @@ class Service(ABC):
             raise UserError(self.http.message("unexpected", cause=repr(error))) from None
 
 
+class NumberedService(Service):
+    """A create takes no token here, so one that went unconfirmed is looked for among the newest numbers."""
+
+    @abstractmethod
+    def latest_first(self) -> Iterator[list[Node]]:
+        """Pages of issues, by when they were created."""
+
+    @abstractmethod
+    def number(self, node: Node) -> int: ...
+
+    @abstractmethod
+    def key_for(self, number: int) -> str: ...
+
+    def newest(self) -> int:
+        return max(map(self.number, next(self.latest_first())), default=0)
+
+    def arrivals(self, newest: int, token: str) -> Iterator[Node]:
+        """A list can lag behind writes, and reading by key does not: so also try the keys that come next."""
+        last = newest
+        for page in self.latest_first():
+            newer = [node for node in page if self.number(node) > newest]
+            yield from newer
+            last = max([last, *map(self.number, newer)])
+            if len(newer) < len(page):
+                break
+        for number in count(last + 1):
+            try:
+                yield self.fetch(self.key_for(number))
+                last = number
+            except Missing:
+                if number - last >= _GAPS:
+                    return
+
+
+def unless_refused(request: Callable[[], T]) -> T | None:
+    """What we can do without: an older server may lack it, and a narrow token may not be shown it."""
+    try:
+        return request()
+    except Refused:
+        return None
+
+
+def time_of(node: Node, field: str) -> str:
+    return utc(name_of(node, field))
+
+
 def comment_of(body: str | None, author: str, created: str) -> Comment:
-    return Comment(with_newlines(body or "", "\n"), one_line(author), utc(created))
+    return Comment(with_newlines(body or "", "\n"), one_line(author), created)
 
 
 def name_of(node: Node | None, field: str = "name") -> str:

@@ -18,7 +18,7 @@ from warmstart.issues.model import Comment, Issue
 from warmstart.issues.times import utc
 from warmstart.issues.trackers import unsent
 from warmstart.issues.trackers.live import markdown, merge
-from warmstart.issues.trackers.live.errors import Throttled, Transient, Unavailable
+from warmstart.issues.trackers.live.errors import Throttled, TooLong, Transient, Unavailable
 from warmstart.issues.trackers.live.reader import Reader
 from warmstart.issues.trackers.live.service import Record, Service, blank, changed, differences
 from warmstart.issues.trackers.remote import RemoteTracker
@@ -102,7 +102,8 @@ class Writer:
             unsent.discard(self._repo, write.id)  # Nothing to lose, and it would only be refused again.
             return UserError(write.error)
         self._save(write)
-        advice = "trackers.kept_conflict" if conflict else "trackers.kept"
+        advice = "trackers.kept_long" if isinstance(error, TooLong) else "trackers.kept"
+        advice = "trackers.kept_conflict" if conflict else advice
         return UserError(f"{write.error}\n{say(advice, id=write.id, path=unsent.path_of(write.id))}")
 
     def _save(self, write: Unsent) -> None:
@@ -129,9 +130,7 @@ class Writer:
 
     def _check_size(self, text: str) -> None:
         if len(text) > (limit := self._service.TEXT_LIMIT):
-            raise UserError(
-                self._service.http.message("too_long", length=f"{len(text):,}", limit=f"{limit:,}")
-            )
+            raise TooLong(self._service.http.message("too_long", length=f"{len(text):,}", limit=f"{limit:,}"))
 
     def _read(self, key: str) -> Record:
         """An unsent write is a file that anyone may have edited, so its key is checked again."""
@@ -181,12 +180,12 @@ class Writer:
         service.plan(blank(), draft, [])  # Refuses an unknown project or parent while nothing exists yet.
 
         def arrived(attempt: dict[str, Any]) -> str | None:
-            for node in service.arrivals(attempt["before"], attempt["token"]):
-                found = service.record(node).issue
-                twin = fold(found.title) == fold(one_line(draft.title)) and markdown.resembles(
-                    draft.body, found.body
-                )
-                if twin or service.IDEMPOTENT:
+            if "key" in attempt:  # It was confirmed, and only reading it back failed.
+                return str(attempt["key"])
+            for record in map(service.record, service.arrivals(attempt["before"], attempt["token"])):
+                found = record.issue
+                twin = fold(found.title) == fold(one_line(draft.title)) and not record.hidden
+                if service.IDEMPOTENT or (twin and markdown.resembles(draft.body, found.body)):
                     return found.id
             return None
 
@@ -197,6 +196,7 @@ class Writer:
         key = self._once(
             write, service.newest, arrived, lambda token: service.create(draft, token, notes), notes
         )
+        write.attempt = {**(write.attempt or {}), "key": key}
         stored = self._read(key)
         self._reader.remember(stored, key)
         issue = self._finish(stored.issue, draft, notes)
