@@ -90,3 +90,11 @@ def test_a_session_need_not_name_its_own_task(refunds, words):
 def test_the_next_step_is_not_one_that_is_ticked_off(project):
     write_task(project, "refunds", body="## Next\n### Today\n- [x] a\n- ~~b~~\n- [ ] c\n- d\n")
     assert board(project).tasks[0].next == "c; d"
+
+
+def test_a_long_plan_that_one_step_replaces_is_kept(refunds):
+    plan = "\n".join(f"- step {number}" for number in range(8))
+    assert refunds.run("task", "note", "refunds", "--next", plan).stderr == ""
+    said = refunds.run("task", "note", "refunds", "--next", "Ship.").stderr
+    (copy,) = (refunds.root / ".warmstart/state/replaced").iterdir()
+    assert copy.name in said and plan in copy.read_text("utf-8")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from warmstart.base import files
 from warmstart.base.errors import UsageError, UserError
 from warmstart.base.messages import say
 from warmstart.base.secrets import refuse_secrets
-from warmstart.base.text import lines_of, nfc, one_line
+from warmstart.base.text import checksum, lines_of, nfc, one_line
 from warmstart.tasks import editing, handoff, index, writing
 from warmstart.tasks.board import Board
 from warmstart.tasks.claims import Claims
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from warmstart.tasks.model import Task
 
 NOTE_CHARACTERS = 200_000
+_PLAN_LINES = 5  # a longer Next is a plan, which one step should not wipe out
 
 
 class Note:
@@ -106,12 +108,23 @@ def start(repo: Repo, name: str, first: Note, session: Session | None = None, is
         return index.sync(repo).at(path)
 
 
-def note(task: Task, entry: Note) -> Task:
-    """Never refused for being another session's task."""
+def note(task: Task, entry: Note) -> tuple[Task, list[str]]:
+    """The task, and remarks for whoever noted. Never refused for being another session's task."""
     fields = entry.checked_fields(task.repo)
     if not entry.texts:
         raise UsageError(say("tasks.nothing_to_note"))
-    return change(task, entry.applied_to, fields)
+    remarks = []
+
+    def edit(text: str) -> str:
+        new = entry.applied_to(text)
+        gone = set(handoff.section(text, "next").split("\n")) - set(handoff.section(new, "next").split("\n"))
+        if len(gone - {""}) > _PLAN_LINES:
+            copy = task.repo.state(f"replaced/{checksum(text)}.md")
+            files.write_text(copy, text)
+            remarks.append(say("tasks.plan_replaced", count=len(gone - {""}), copy=copy))
+        return new
+
+    return change(task, edit, fields), remarks
 
 
 def change(task: Task, edit: Callable[[str], str], fields: dict[str, str]) -> Task:

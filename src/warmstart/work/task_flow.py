@@ -82,9 +82,9 @@ def _start_from_issue(
 
 
 def _take_up(repo: Repo, task: Task, given: actions.Note, session: Session | None) -> Outcome:
-    if given.texts:
-        actions.note(task, given)
+    remarks = actions.note(task, given)[1] if given.texts else []
     outcome = resume(repo, task.path, session)
+    outcome.notes += remarks
     outcome.fields["resumed"] = True
     return outcome
 
@@ -106,14 +106,14 @@ def note(repo: Repo, name: str | None, entry: actions.Note, session: Session | N
     board = index.sync(repo)
     before = find(board, name, session)
     behind = _behind(board, before)
-    task = actions.note(before, entry)
+    task, remarks = actions.note(before, entry)
     if session:
         session.touch()
         # An agent that was offered its task often just carries on, with no `resume`.
         if not board.held(session) and board.offered(session) is before:
             _claim(board, task, session, take=False)
     task.holder = "" if task.done else board.claims.holder(task.key)
-    return Outcome(task, say("tasks.noted", path=task.location), behind)
+    return Outcome(task, say("tasks.noted", path=task.location), remarks + behind)
 
 
 def resume(repo: Repo, name: str | None, session: Session | None = None, *, take: bool = False) -> Outcome:
