@@ -1,9 +1,12 @@
 import json
+import shlex
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
+from tests.issues.conftest import READY
 from warmstart.base.repo import Repo
 from warmstart.guard import shell
 from warmstart.issues import doors, lookups, rules
@@ -148,6 +151,16 @@ def test_check_calls_an_issue_thin_only_while_its_file_is_changed(issues, projec
     assert thin() == []
     issues.run("edit", second, "--background", "Later.")
     assert thin() == [second]
+
+
+def test_the_printed_repair_keeps_what_was_written_and_ends_in_a_ready_issue(issues, project):
+    key = issues.new("Refunds are paid twice", "--background", "Ticket 81.", "--entry-points", "src/gone.py")
+    texts = {**READY, "--commitment": "Fewer tickets"}
+    for _ in range(2):
+        if repair := issues.json("score", key)["repair"]:
+            words = shlex.split(repair)
+            project.run(*(texts[flag] if word == "…" else word for flag, word in pairwise(words)))
+    assert issues.json("score", key)["ready"] and "Ticket 81." in issues.show(key)["body"]
 
 
 def test_a_prompt_names_open_issues_only(project):

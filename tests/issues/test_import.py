@@ -181,3 +181,10 @@ def test_closed_issues_can_be_left_out_with_the_links_to_them(issues):
 def test_a_bad_export_is_refused_whole_with_its_cause(issues, text, cause):
     assert cause in issues.run("import", "-", stdin=text, status=1).stderr
     assert not issues.files()
+
+
+def test_a_backlog_link_survives_a_change_of_prefix(issues, project):
+    project.write("backlog/tasks/a.md", "---\nid: BACK-4\ntitle: First\n---\n")
+    project.write("backlog/tasks/b.md", "---\nid: BACK-5\ntitle: Second\ndependencies: [task-4]\n---\n")
+    first, second = issues.json("import", "backlog")
+    assert second["blockers"] == [first["id"]]

@@ -55,6 +55,31 @@ FORMS = {
         "## {title}\n\n| Item | Details |\n|-|-|\n| What | {what} |\n"
         "| Why | {why} |\n| Effort | {effort} |\n\n"
     ),
+    "italic labels": each("{n}. **{title}** — {what}\n   - *Why:* {why}\n   - *Effort:* {effort}\n"),
+    "dashes": "# Plan: refunds\n"
+    + each("### Task 1.{n}: {title}\n**What** — {what}\n**Why?** {why}\n**Effort** - {effort}\n"),
+    "korean notes": each(
+        "{n}) {title}\n ㄴ 작업 내용 - {what}\n ㄴ 왜 필요한가: {why}\n ㄴ 예상 소요: {effort}\n\n"
+    ),
+    "brackets": each("- {title} (what: {what}; why: {why}; effort: {effort})\n"),
+    "prose for what": each(
+        "## [P1] {title}\n{what}\n\n**Why it matters:** {why}\n**Est. effort:** {effort}\n"
+    ),
+    "other subheadings": each(
+        "## {title}\n### Description\n{what}\n### Rationale\n{why}\n### Risks\nFew.\n### Effort\n{effort}\n"
+    ),
+    "summary table": "## Summary\n| Task | Effort |\n|-|-|\n"
+    + each("| {title} | {effort} |\n")
+    + each("\n## {n}. {title}\nWhat: {what}\nWhy: {why}\n"),
+    "table with a total": "| Task | Description | Reason | Effort |\n|-|-|-|-|\n"
+    + each("| {title} | {what} | {why} | {effort} |\n")
+    + "| **Total** | | | 5 |\n\n| Risk | Solution |\n|-|-|\n| Late | Hurry |\n",
+    "json in phases": json.dumps(
+        {"plan": {"phases": [{"name": "One", "tasks": [item]} for item in ITEMS]}, "risks": [{"name": "R"}]}
+    ),
+    "json by title": json.dumps({at["title"]: {key: at[key] for key in list(at)[1:]} for at in ITEMS}),
+    "json lines": "\n".join(map(json.dumps, ITEMS)),
+    "json in an answer": f"Here it is:\n\n```json\n{json.dumps(ITEMS, indent=1)}\n```\nAnything else?",
     "json": json.dumps(ITEMS),
     "json object": json.dumps({"week": 2, "items": ITEMS}, indent=1),
 }
@@ -96,6 +121,8 @@ def test_a_value_keeps_its_lists_and_code_and_a_passed_over_section_is_named():
         ("반나절", 0.5),
         ("１주", 5),
         ("M", 3),
+        ("about 240 min", 0.5),
+        ("2일 정도", 2),
         ("약 1.5일", 1.5),
     ],
 )
@@ -133,6 +160,33 @@ def test_a_second_run_changes_nothing_even_after_a_rename_or_a_close(issues):
     assert again[1]["action"] == "created"
 
 
+def test_a_number_takes_the_unit_of_its_column_and_a_ditto_mark_the_cell_above(issues):
+    plan = "| What | Effort (hours) | Goal |\n|-|-|-|\n| A | 4 | Fewer tickets |\n| B | 2d | 〃 |\n"
+    rows = issues.json("plan", "-", stdin=plan)
+    assert [row["estimate"] for row in rows] == [0.5, 2]
+    assert read_blocks(rows[1]["body"])["commitment"] == "Fewer tickets"
+
+
+def test_a_plan_keeps_its_order_its_dependencies_and_its_asides(issues):
+    plan = "".join(
+        f"## {n}. Part {'ABCDEF'[n - 1]}\nWhy: reason {n}\n### Risks\nRisk {n}.\n" for n in range(1, 6)
+    )
+    rows = issues.json("plan", "-", stdin=plan + "## 6. Part F\nWhat: finish\nDepends on: #1, Part C\n")
+    assert issues.titles() == [f"Part {letter}" for letter in "ABCDEF"]
+    assert rows[5]["blockers"] == [rows[0]["id"], rows[2]["id"]]
+    assert "Risk 2." in rows[1]["body"] and "Risk" not in read_blocks(rows[1]["body"])["background"]
+
+
+def test_a_revised_plan_makes_no_duplicates_and_no_issue_of_what_is_ticked_off(issues):
+    form = "- [{}] {}\n  - What: skip seen ids\n  - Why: retries pay twice\n"
+    issues.run("plan", "-", stdin=form.format(" ", "Stop double refunds (P1, 4h)"))
+    before = issues.files()
+    for title in ("Stop **double** refunds (P0, 2d)", "Pay once"):
+        assert issues.json("plan", "-", stdin=form.format(" ", title))[0]["action"] == "unchanged"
+    done = issues.run("plan", "-", stdin="- [x] Shipped\n  - Why: it was broken\n")
+    assert "marked as done" in done.stderr and issues.files() == before
+
+
 def test_an_item_that_names_an_issue_fills_only_its_missing_blocks(issues):
     key = issues.new("부분 환불", "--background", "원래 배경")
     (row,) = issues.json(
@@ -152,6 +206,7 @@ def test_an_item_that_names_an_issue_fills_only_its_missing_blocks(issues):
     ("text", "cause"),
     [
         ("Just prose.", "no plan item"),
+        ('[{"what": "a"}, {"wat": "b"}]', "[2]"),
         ('[{"what": "a"},', "not valid JSON"),
         ("## A\nWhat: x\n## a\nWhat: y\n", "twice"),
         ("## A\nWhat: x\n## B\nIssue: ws-404\nWhat: y\n", "no issue `ws-404`"),

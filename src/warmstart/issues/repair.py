@@ -20,8 +20,11 @@ def flag_of(block: str) -> str:
 
 
 def repair_command(key: str, score: Score) -> str:
-    flags = " ".join(f'{flag_of(block)} "{FILL_IN}"' for block in _to_mend(score))
-    return f"warmstart issue edit {shell_word(key)} {flags}"
+    """It adds to prose, which may hold much else, and replaces a wrong path or goal."""
+    blocks = _to_mend(score)
+    flags = [f'{flag_of(block)} "{FILL_IN}"' for block in blocks]
+    flags += [] if {"entry_points", "commitment"}.issuperset(blocks) else ["--append"]
+    return f"warmstart issue edit {shell_word(key)} {' '.join(flags)}"
 
 
 def block_names(score: Score) -> str:

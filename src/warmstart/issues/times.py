@@ -10,7 +10,11 @@ _FORM = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def now(days_ago: float = 0) -> str:
-    return time.strftime(_FORM, time.gmtime(time.time() - days_ago * 86400))
+    return moment(time.time() - days_ago * 86400)
+
+
+def moment(seconds: float) -> str:
+    return time.strftime(_FORM, time.gmtime(seconds))
 
 
 def utc(text: str) -> str:
@@ -20,8 +24,8 @@ def utc(text: str) -> str:
     from datetime import UTC, datetime
 
     try:
-        moment = datetime.fromisoformat(text.strip())
-        return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat("T", "seconds")[:19] + "Z"
+        given = datetime.fromisoformat(text.strip())
+        return (given.astimezone(UTC) if given.tzinfo else given).isoformat("T", "seconds")[:19] + "Z"
     except (ValueError, OverflowError):
         date = iso_date(text)
         return f"{date}T00:00:00Z" if date else ""

@@ -47,10 +47,12 @@ class Writer:
             raise UserError(say("issues.incomplete", cause=next(filter(None, causes))))
         return listing.issues
 
-    def create(self, change: Change, *, tier: str | None = None, source: str = "") -> Written:
+    def create(
+        self, change: Change, *, tier: str | None = None, source: str = "", created: str = ""
+    ) -> Written:
         """A new issue, made by applying the change to an empty one in the configured project and label."""
         scope = Scope(self.repo.config)
-        blank = Issue("", "", project=scope.project, labels=scope.labels, source=source)
+        blank = Issue("", "", project=scope.project, labels=scope.labels, source=source, created=created)
         change.title = change.title or ""
         self._check(blank, change, tier)
         return self.tracker.create(change.apply(blank), dry_run=self.dry_run)

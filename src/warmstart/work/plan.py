@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from dataclasses import dataclass, field
 
 from warmstart.base.errors import UserError
@@ -17,7 +18,9 @@ from warmstart.issues.model import Issue
 from warmstart.issues.plans.item import Item
 from warmstart.issues.plans.reader import read_plan
 from warmstart.issues.score.result import Score
+from warmstart.issues.times import moment
 from warmstart.issues.trackers.protocol import Progress
+from warmstart.issues.trackers.results import Written
 from warmstart.issues.words import bare, priority_of
 from warmstart.issues.writes import Writer, check_text
 from warmstart.work.advice import assess
@@ -49,19 +52,37 @@ def write_plan(
         targets = _targets(writer, items, writer.all_issues(progress), name)
         _add_entry_points(repo, items, repo.relative(name) or "")
         steps = [_step(item, target) for item, target in zip(items, targets, strict=True)]
-        for outcome, change in steps:
+        earlier: dict[str, str] = {}
+        started = time.time()
+        for place, (outcome, change) in enumerate(steps):
+            item = outcome.item
             if outcome.action == "created":
-                written = writer.create(change, source=_source(outcome.item.title))
+                change.add_blockers = _blockers(writer, item, earlier)
+                # A second apart, so that lists keep the plan's order.
+                created = moment(started - len(steps) + place)
+                written = writer.create(change, source=_source(item.title), created=created)
             elif outcome.action == "filled":
                 written = writer.tracker.edit(outcome.issue, change, dry_run=dry_run)
             else:
-                continue
+                written = Written(outcome.issue, changed=False)
             outcome.issue = written.issue
+            names = [item.number, bare(item.title), bare(item.fields.get("issue", ""))]
+            earlier |= dict.fromkeys(filter(None, names), written.issue.id)
             if not written.changed:  # all that was left is a field that this tracker does not have
                 outcome.action, outcome.filled = "unchanged", []
             notes += written.notes
     outcomes = [outcome for outcome, _ in steps]
     return list(zip(outcomes, assess(repo, [each.issue for each in outcomes]), strict=True)), notes
+
+
+def _blockers(writer: Writer, item: Item, earlier: dict[str, str]) -> list[str]:
+    """The items above it that it depends on, by number or title, and the issues that it names."""
+    found = []
+    for part in re.split(r"[,;\n]| and | & ", item.fields.get("after", "")):
+        number = re.fullmatch(r"(?i)\W*+(?:item|task|step|항목|작업)?\W*+(\d[\d.]*?)\.?번?", part.strip())
+        key = earlier.get(number[1] if number else bare(part))
+        found += writer.tracker.keys_in(part) if key is None else [key]
+    return list(filter(None, found))
 
 
 def _source(title: str) -> str:
@@ -70,7 +91,7 @@ def _source(title: str) -> str:
 
 
 def _same_title(title: str) -> str:
-    return " ".join(fold(title).split()).rstrip(".")
+    return " ".join(re.sub("[*`]", "", fold(title)).split()).rstrip(".。")
 
 
 def _targets(writer: Writer, items: list[Item], issues: list[Issue], name: str) -> list[Issue | None]:
@@ -80,6 +101,10 @@ def _targets(writer: Writer, items: list[Item], issues: list[Issue], name: str) 
     for issue in sorted(issues, key=lambda issue: issue.state == "closed"):
         for source in {issue.source, _source(issue.title)}:
             by_source.setdefault(source, []).append(issue)
+    # An item that was only retitled is still the issue that has its Why and its What.
+    titled = {_source(item.title) for item in items}
+    orphans = (each for each in issues if each.source.startswith("plan:") and each.source not in titled)
+    by_words = {_words(read_blocks(each.body)): each for each in orphans if _source(each.title) not in titled}
     targets: list[Issue | None] = []
     claimed: dict[str, str] = {}
     for item in items:
@@ -89,6 +114,8 @@ def _targets(writer: Writer, items: list[Item], issues: list[Issue], name: str) 
         elif item.title:
             alike = by_source.get(_source(item.title), [])
             target = next((each for each in alike if each.state != "closed" or _records(each, item)), None)
+            if not alike and all(_words(item.fields)):
+                target = by_words.pop(_words(item.fields), None)
         else:
             raise UserError(say("issues.plan_untitled", name=name, place=item.place))
         claim = target.id if target else _source(item.title)
@@ -100,11 +127,17 @@ def _targets(writer: Writer, items: list[Item], issues: list[Issue], name: str) 
     return targets
 
 
+def _words(blocks: dict[str, str]) -> tuple[str, str]:
+    return bare(blocks.get("background", "")), bare(blocks.get("direction", ""))
+
+
 def _named_key(writer: Writer, item: Item) -> str:
     """The issue in the item's `issue` field, or at the start of its title, or in brackets at the end."""
     written = one_line(item.fields.get("issue", "")).strip("`*")
     if keys := writer.tracker.keys_in(written):
         return keys[0]
+    if item.labels & {"issue", "이슈"} and " " in written and not item.title:
+        item.heading, written = written, ""  # a column of that name often holds the title
     if "id" not in item.labels and re.fullmatch(r"[!-~]*\d[!-~]*", written):
         return writer.tracker.key(written)  # an `id` may be the plan's own numbering; an `issue` must exist
     item.notes += [written] if written and not written.isdecimal() else []

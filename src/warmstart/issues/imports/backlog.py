@@ -63,8 +63,8 @@ def read(path: str, text: str) -> Issue:
         resolution,
         priority=priority_of(matter.text("priority")) or "",
         labels=matter.items("labels") + ([] if state_of(status) else [status]),
-        parent=(matter.text("parent_task_id") or matter.text("parent")).upper(),
-        blockers=[key.upper() for key in matter.items("dependencies")],
+        parent=_linked(matter.text("parent_task_id") or matter.text("parent"), matter.text("id")),
+        blockers=[_linked(key, matter.text("id")) for key in matter.items("dependencies")],
         project=matter.text("milestone"),
         assignee=matter.text("assignee"),
         created=utc(matter.text("created_date")),
@@ -73,6 +73,13 @@ def read(path: str, text: str) -> Issue:
         body=_description(body, [each for key in _PLACES for each in matter.items(key)]),
         comments=comments,
     )
+
+
+def _linked(key: str, own: str) -> str:
+    """A project that changed its prefix still has `task-4` in its links, for what is now `BACK-4`."""
+    prefix = own.upper().rpartition("-")[0]
+    renamed = prefix not in ("", "DRAFT") and key.upper().startswith("TASK-")
+    return prefix + key[4:] if renamed else key.upper()
 
 
 def _state(path: str, status: str) -> tuple[str, str]:
