@@ -23,10 +23,11 @@ TERMS = {
     "adr013-use-node-fetch.md": "node-fetch",
     "20200926-use-the-adr-number-as-its-unique-id.md": "ADR number",
 }
-# Three direct revivals do not contain the term above. These are from the same records, chosen afterwards.
-HINDSIGHT = TERMS | {
-    "0008-mutations-as-workflows.md": "WorkflowEntrypoint",
-    "adr-009-soft-opt-out.md": "opt-out",
+# Chosen in the same way by a second model run, which had seen neither the edits nor the terms above.
+SECOND_TERMS = TERMS | {
+    "0004-dns-definitions-for-hosts-and-services.md": ".internal",
+    "0008-mutations-as-workflows.md": "step.do",
+    "adr-009-soft-opt-out.md": "SoftOptOut",
     "0031-tag-based-deploys.md": "release-YYYY.MM.DD",
 }
 
@@ -49,7 +50,7 @@ def measure(samples: Path, terms: dict[str, str]) -> tuple[Counter[str], list[st
 
 
 def main() -> None:
-    for name, terms in (("Terms chosen blind", TERMS), ("Three terms chosen with hindsight", HINDSIGHT)):
+    for name, terms in (("First choice of terms", TERMS), ("Second choice of terms", SECOND_TERMS)):
         counts, mistakes = measure(Path(sys.argv[1]) if len(sys.argv) > 1 else SAMPLES, terms)
         print(name)
         for kind in ("direct", "reworded", "innocent"):

@@ -321,3 +321,19 @@ def test_the_sample_folders_meet_the_stated_accuracy(shared):
     assert counts["clear statuses right"] >= 0.98 * counts["clear statuses"] > 0, mistakes
     assert counts[f"{visible} right"] == counts[visible], mistakes
     assert counts["local successors right"] >= 0.9 * counts["local successors"], mistakes
+
+
+def test_a_block_of_labels_between_rules_below_the_title_is_read():
+    doc = headed("---\ndate: 2026-03-01\nstatus: superseded\nsuperseded_by: ADR-0009\n---")
+    assert (doc.status, doc.superseded_by) == ("superseded", ["ADR-0009"])
+
+
+def test_a_status_labelled_as_the_former_one_does_not_count():
+    assert headed("- 상태: 폐기\n- 상태(옛): 초안").status == "deprecated"
+    assert headed("- 상태(Status): 초안").status == "draft"
+
+
+def test_a_banner_alone_retires_nothing_that_it_says_still_holds():
+    assert headed(f"> **Superseded** by {LINK}.").status == "superseded"
+    doc = headed(f"> **Superseded** by {LINK}. The reasoning on retries still holds.")
+    assert (doc.status, doc.note) == ("current", "partly_superseded")

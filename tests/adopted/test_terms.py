@@ -297,3 +297,17 @@ def test_the_sample_edits_meet_the_stated_rates(shared):
     counts, _ = revival_accuracy.measure(shared / "data" / "adr", revival_accuracy.TERMS)
     assert counts["direct flagged"] >= 9
     assert counts["innocent flagged"] <= counts["innocent"] / 10
+
+
+def test_the_second_choice_of_terms_meets_its_stated_rates(shared):
+    counts, _ = revival_accuracy.measure(shared / "data" / "adr", revival_accuracy.SECOND_TERMS)
+    assert counts["direct flagged"] >= 11
+    assert counts["innocent flagged"] <= counts["innocent"] / 10
+
+
+def test_an_ordinary_word_is_no_candidate_beside_an_identifier():
+    text = "# Store addresses\n\n## Decision\n\nWe keep `addresses` in a table, through `save_address()`.\n"
+    found = candidates("Store addresses", f"title: Store addresses\n{text}")
+    assert "save_address" in found
+    assert not {"Store", "addresses"} & set(found)
+    assert "Redis" in candidates("캐시 사용", "## 결정\n\n주소를 Redis 캐시에 저장한다.\n")

@@ -300,3 +300,8 @@ def test_the_pre_commit_hook_fails_on_a_deleted_record(record):
     record.call(*hook["entry"].split())
     record.git("rm", "-q", A)
     record.call(*hook["entry"].split(), status=1)
+
+
+def test_the_base_of_a_first_push_means_no_changes(project):
+    project.commit()
+    assert project.json("check", "--base", "0" * 40) == []

@@ -145,3 +145,12 @@ def test_windows_paths_are_found_below_the_root(shop, monkeypatch, path):
     monkeypatch.setattr(repo_module, "os", type("Windows", (), {"path": ntpath, "sep": "\\"}))
     assert repo.relative(path, "C:\\") == "docs/99-archive/a.md"
     assert repo.relative(path.replace("shop", "shop2"), "C:\\") is None
+
+
+def test_a_term_that_was_only_moved_or_went_to_an_ignored_file_is_no_revival(agent, shop):
+    shop.write("src/legacy.py", "save_address(user)\n")
+    shop.write(".gitignore", shop.read(".gitignore") + "*.log\n")
+    shop.commit()
+    assert "revival" not in agent.shell("git mv src/legacy.py src/kept.py").context
+    assert "revival" not in agent.shell("echo 'save_address(x)' > run.log").context
+    assert "revival" in agent.shell("echo 'save_address(x)' > src/new.py").context

@@ -94,7 +94,7 @@ def test_hooks_import_only_the_standard_library(shop, tmp_path):
     assert "error" in agent.write("docs/specs/a.md", "No front matter").context
     call = {
         "tool_name": "Bash",
-        "tool_input": {"command": "gh issue create -t Redesign"},
+        "tool_input": {"command": "gh issue create -t Redesign -b Soon"},
         "tool_response": {},
     }
     assert agent.hook("PostToolUse", **call)

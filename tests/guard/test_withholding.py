@@ -170,3 +170,117 @@ def test_the_cache_and_state_hold_no_retired_text(agent, shop):
     stored = b"".join(path.read_bytes() for path in (shop.root / ".warmstart").rglob("*") if path.is_file())
     assert b"ADR-0001" in stored
     assert b"zebra" not in stored.lower()
+
+
+INDEX = f"""\
+- [1. Addresses](./{OLD.rpartition("/")[2]}) - superseded
+* {OLD.rpartition("/")[2]} - Addresses live on the server
+{OLD.rpartition("/")[2]}: Superseded
+Supersedes [ADR-0001](https://example.com/{OLD}). We keep
+"""
+
+
+@pytest.mark.parametrize("command", ["cat README.md", "grep -n . README.md", "grep -rn . . --include=R*"])
+def test_an_index_that_lists_or_links_to_a_retired_document_is_whole(agent, shop, command):
+    shop.write("docs/decisions/README.md", INDEX)
+    assert agent.shell(f"cd docs/decisions && {command}").replaced is None
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["grep -rh -i zebra docs", f"git show HEAD:{OLD} | tail -n 6 | head -n 3", "rg --json -i zebra docs"],
+)
+def test_code_and_short_lines_go_once_their_document_is_known(agent, command):
+    if command.startswith("rg") and not shutil.which("rg"):
+        pytest.skip("needs ripgrep")
+    assert "zebra" not in agent.shell(command).output.lower()
+
+
+def test_a_commit_subject_that_repeats_the_title_stays(agent, shop):
+    shop.commit("Addresses live on the server")
+    assert agent.shell(f"git log; ls {OLD}").replaced is None
+
+
+@pytest.mark.parametrize("ascii_only", [True, False])
+def test_one_line_of_json_loses_only_its_retired_documents(agent, ascii_only):
+    texts = "[open(f).read() for f in sorted(glob.glob('docs/*/*.md'))]"
+    script = f"import glob, json; print(json.dumps({texts}, ensure_ascii={ascii_only})); print('after')"
+    output = agent.shell(f'python3 -c "{script}"').output
+    assert "ZEBRA" not in output
+    assert json.dumps(LIVE_BODY)[1:-1] in output
+    assert output.endswith('"]\nafter\n')
+
+
+def test_a_source_file_that_spells_a_retired_sentence_in_escapes_is_whole(agent, shop):
+    shop.write(
+        "src/ko.json", json.dumps({"note": "환불은 ZEBRA 큐에 넣어서 매일 밤 한꺼번에 처리한다."}) + "\n"
+    )
+    assert agent.shell("cat src/ko.json").replaced is None
+
+
+def test_a_diff_is_refused_because_its_exit_status_would_let_the_text_through(agent):
+    assert agent.shell(f"diff {OLD} {LIVE}").denied
+    assert agent.shell(f"git diff --no-index {OLD} {LIVE}").denied
+    assert not agent.shell(f"diff -q {OLD} {LIVE}").denied
+
+
+@pytest.mark.parametrize("folder", [".claude/worktrees/fix", "../shop-fix"])
+def test_another_worktrees_copy_is_withheld_too(agent, shop, folder):
+    shop.git("worktree", "add", "-q", "-b", "fix", folder)
+    output = agent.shell(f"grep -rn -i -e zebra -e panda {folder}/docs").output
+    assert "zebra" not in output.lower()
+    assert "PANDA" in output
+
+
+def test_a_deleted_file_that_shares_a_common_name_with_an_archived_one_is_whole(agent, shop):
+    shop.write("docs/99-archive/design.md", "# Design\n\nOld.\n")
+    shop.write("src/design.md", "# Design\n\nPANDA\n")
+    shop.commit()
+    shop.git("rm", "-q", "src/design.md")
+    assert "PANDA" in agent.shell("git diff HEAD").output
+
+
+def test_retiring_leaves_no_summary_in_the_cache(agent, shop):
+    agent.read("src/pay/checkout.js")
+    agent.start()
+    agent.shell("warmstart doc retire ADR-0002")
+    agent.shell("true")
+    assert "Never store" not in agent.shell("grep -r store .warmstart/cache; true").output
+
+
+def test_history_over_mcp_is_shown_to_the_person(agent):
+    call = {"tool_name": "mcp__warmstart__read", "tool_input": {"id": "ADR-0001", "history": True}}
+    assert "--history" in Answer(agent.hook("PostToolUse", **call, tool_response="x")).notice
+
+
+def test_a_long_path_that_a_retired_document_mentions_stays_in_listings(agent, shop):
+    path = "src/main/java/com/example/shop/address/store/AddressStore.java"
+    shop.write(path, "class AddressStore {}\n")
+    shop.write(
+        "docs/99-archive/store.md", f"# Store\n\nThe work is done in `{path}` and nowhere else.\n\n- {path}\n"
+    )
+    for command in ("git status --short -uall", "find src -type f", f"ls docs/99-archive/store.md {path}"):
+        assert agent.shell(command).replaced is None
+
+
+def test_a_comment_that_ends_in_a_retired_path_stays_in_history(agent, shop):
+    shop.write("src/note.py", f"# see {OLD}: why not\n")
+    shop.commit()
+    assert agent.shell("git grep why HEAD -- src").replaced is None
+
+
+def test_a_title_that_cat_joins_to_a_retired_last_line_stays(agent, shop):
+    shop.write("docs/99-archive/z.md", "# Z\n\nThe ZEBRA queue is drained by hand every single night.")
+    shop.write("notes.md", "# PANDA notes\n")
+    output = agent.shell("cat docs/99-archive/z* notes.md").output
+    assert "ZEBRA" not in output
+    assert "# PANDA notes" in output
+
+
+def test_a_title_that_a_retired_document_quotes_stays_in_our_own_lists(agent, shop):
+    shop.write(
+        "docs/99-archive/notes.md",
+        "# Notes\n\n- ADR-0001: Addresses live on the server\n- ADR-0002: Addresses stay on the client\n",
+    )
+    assert agent.shell("warmstart doc list; warmstart brief; warmstart search addresses").replaced is None
+    assert agent.shell("echo ADR-0002 Addresses stay on the client").replaced is None

@@ -139,11 +139,12 @@ def _cells(row: dict[str, Any]) -> list[str]:
     if row["problem"]:
         return [row["id"], say("docs.unreadable"), row["problem"], row["path"]]
     status = row["status"] or "-"
+    title = row["title"] + (f" [watch: {', '.join(row['watch'])}]" if row["watch"] else "")
     if "label" in row:
         heirs = ", ".join(row["superseded_by"])
-        return [row["id"], status, row["title"], f"{row['retired'] or ''} {'-> ' + heirs if heirs else ''}"]
+        return [row["id"], status, title, f"{row['retired'] or ''} {'-> ' + heirs if heirs else ''}"]
     mark = f" ({say('docs.mark.' + row['note'])})" if row["note"] else ""
-    return [row["id"], status + mark, row["title"], row["path"]]
+    return [row["id"], status + mark, title, row["path"]]
 
 
 def show_arguments(parser: ArgumentParser) -> None:

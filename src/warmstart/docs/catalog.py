@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # What an adopted record's own format cannot hold: `{"PATH": {"watch": [...], "governs": [...]}}`.
 EXTRAS = ".warmstart/adopted.json"
 _OF_LAYOUT = ("links", "field_lines")
+_QUOTING_VIEWS = ("brief", "labels", "doc-watch", "doc-governs", "doc-findings")
 _FEW = 20  # changed files that are quicker to read than all the records are to load
 
 
@@ -54,6 +55,11 @@ class Catalog:
         self._metadata_key = self._metadata_key or self.view("doc-metadata", self._sum_metadata)
         return cache.view(self.repo, name, self._metadata_key if self.stamp else None, build)
 
+    def forget_summaries(self) -> None:
+        """After a retirement: a view is rebuilt only when it is next used, and until then grep finds it."""
+        for name in _QUOTING_VIEWS:
+            cache.store(self.repo, name, "", None)
+
     def _sum_metadata(self) -> str:
         def digest(path: str) -> str:
             row = (self._row(path) if len(self._rows) < _FEW else self._all_rows().get(path)) or {}
@@ -77,7 +83,19 @@ class Catalog:
                 from warmstart.docs import extras
 
                 extras.apply(self.repo, self._by_path)
+            if self.repo.config.adopted:
+                self._tell_namesakes_apart(list(self._by_path.values()))
         return self._by_path
+
+    def _tell_namesakes_apart(self, docs: list[Doc]) -> None:
+        """Each package of a monorepo may have its own ADR-0001."""
+        homes = [place.folder if (place := self.places.of(doc.path)) else "" for doc in docs]
+        folders: dict[str, set[str]] = {}
+        for doc, home in zip(docs, homes, strict=True):
+            folders.setdefault(doc.id, set()).add(home)
+        for doc, home in zip(docs, homes, strict=True):
+            if len(folders[doc.id]) > 1:
+                doc.area = home
 
     @property
     def docs(self) -> list[Doc]:
@@ -141,6 +159,9 @@ class Catalog:
         found = (self.with_id("/" + nfc(path)) if path else []) or self._candidates(
             name.replace("\\", "/"), None
         )
+        homes = [place for doc in found if (place := self.places.of(doc.path))]
+        near = self.places.nearest(homes, self.repo.relative(cwd)) if found[1:] else homes
+        found = [doc for doc in found if self.places.of(doc.path) in near]
         if len(found) == 1:
             return found[0]
         if found:

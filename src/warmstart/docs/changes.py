@@ -43,7 +43,8 @@ class Changes:
     def since(cls, repo: Repo, base: str | None = None, within: Iterable[str] = ()) -> Changes:
         """Against the merge base of HEAD and the revision that a person named."""
         head = git.head(repo.root)
-        if base in (None, "HEAD", head):
+        # CI names forty zeros as the commit before a branch's first push.
+        if base is None or base in ("HEAD", head) or (len(base) >= 40 and not base.strip("0")):
             return cls(repo, head, within)
         named = git.ask(repo.root, "rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}")
         if not named:

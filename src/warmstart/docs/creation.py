@@ -76,7 +76,7 @@ def new(
             succession.refuse_second_successor(editor.catalog, old, None)
         status = _status(status, doc_type, olds)
         replaced = [old for old in olds if status == "current" or old.status not in ("current", None)]
-        place = _place(editor.catalog, doc_type, olds, folder and repo.relative(folder, cwd))
+        place = _place(editor.catalog, doc_type, olds, folder and repo.relative(folder, cwd), cwd)
         if _keeps_its_own_format(editor.catalog, place):
             path, text = _in_adopted_style(editor, place, title, status, body or summary or "")
         else:
@@ -107,11 +107,12 @@ def new(
             succession.withdraw(editor, old, doc, () if index else terms)
         editor.save()
     outcome = Outcome(repo, path)
+    name = shell_word(outcome.catalog.by_path.get(path, doc).handle)
     outcome.lines.append(say("docs.created", id=doc.id, status=status, path=path))
     if waiting := [old.id for old in olds if old not in replaced]:
-        outcome.lines.append(say("docs.stays_in_force", old=", ".join(waiting), id=shell_word(doc.id)))
+        outcome.lines.append(say("docs.stays_in_force", old=", ".join(waiting), id=name))
     elif status in UNDECIDED and doc_type != "question":
-        outcome.lines.append(say("docs.accept_it", id=shell_word(doc.id)))
+        outcome.lines.append(say("docs.accept_it", id=name))
     if replaced:
         succession.report(outcome, [old.path for old in replaced])
     return outcome
@@ -152,8 +153,8 @@ def _status(written: str | None, doc_type: str, olds: list[Doc]) -> str:
     return status
 
 
-def _place(catalog: Catalog, doc_type: str, olds: list[Doc], folder: str | None) -> Place:
-    """Beside the record that it replaces, or else in the folder that has the most of its type."""
+def _place(catalog: Catalog, doc_type: str, olds: list[Doc], folder: str | None, cwd: str) -> Place:
+    """Beside the record that it replaces, or else in the nearest folder, or else in the fullest."""
     places = catalog.places
     choices = [place for place in places.all if place.kind == "adopted" and place.type == doc_type]
     if doc_type in catalog.repo.config.types and (
@@ -168,7 +169,8 @@ def _place(catalog: Catalog, doc_type: str, olds: list[Doc], folder: str | None)
         return named
     beside = [place for old in olds if (place := places.of(old.path)) and place in choices]
     homes = [places.of(doc.path) for doc in catalog.docs]
-    return beside[0] if beside else max(choices, key=homes.count)
+    used = [place for place in choices if place.kind == "adopted" or place in homes] or choices
+    return beside[0] if beside else max(places.nearest(used, catalog.repo.relative(cwd)), key=homes.count)
 
 
 def _keeps_its_own_format(catalog: Catalog, place: Place) -> bool:

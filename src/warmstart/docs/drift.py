@@ -50,6 +50,17 @@ class Watch:
     def is_named_in(self, text: str) -> bool:
         return bool(self._terms.mentions(text))
 
+    def earlier(self, changes: Changes, paths: list[str]) -> dict[str, str]:
+        """The lines that each file had already. One that came from a deleted file was moved, not revived."""
+        catalog, has_new = self._catalog, not changes.added.isdisjoint(paths)
+        texts = changes.earlier([*paths, *(changes.deleted if has_new else ())])
+        gone = [texts.get(path, "") for path in changes.deleted if not catalog.places.of(path)]
+        moved = "\n".join(filter(self.is_named_in, gone))
+        for path in (path for path in paths if path not in texts):
+            doc = catalog.by_path.get(path) if path in catalog.listing else None
+            texts[path] = "".join(texts.get(each, "") for each in (doc.former_paths if doc else ())) or moved
+        return texts
+
     def findings(
         self, path: str, text: str, before: str | None = None, added: Collection[int] | None = None
     ) -> list[Finding]:
@@ -157,15 +168,9 @@ def in_changes(catalog: Catalog, changes: Changes, paths: Collection[str]) -> li
         text = text_now(catalog.repo, path) if watch and watch.applies_to(path) else None
         if text and watch.is_named_in(text):
             named[path] = text
-    if named:
-        # A line that came from a deleted file was moved, not revived.
-        earlier = changes.earlier([*named, *(changes.deleted if changes.added & named.keys() else ())])
-        gone = [earlier.get(path, "") for path in changes.deleted if not catalog.places.of(path)]
-        moved = "\n".join(filter(watch.is_named_in, gone))
-        for path, text in named.items():
-            doc = catalog.by_path.get(path) if path in changes.added and path in catalog.listing else None
-            former = "".join(earlier.get(each, "") for each in doc.former_paths) if doc else ""
-            found += watch.findings(path, text, earlier.get(path, former or moved))
+    earlier = watch.earlier(changes, list(named)) if named else {}
+    for path, text in named.items():
+        found += watch.findings(path, text, earlier[path])
     return found
 
 

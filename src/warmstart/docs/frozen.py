@@ -155,7 +155,7 @@ def _finding(old: Version, what: str, source: str) -> Finding:
     message = say(
         f"rules.frozen.{'archive_' if old.archived and what != 'flipped' else ''}{what}",
         name=doc.id or path,
-        id=shell_word(doc.id or path),
+        id=shell_word(path if doc.adopted else doc.id or path),
         type=shell_word(doc.type),
         status=doc.status,
     )

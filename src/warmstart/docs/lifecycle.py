@@ -37,7 +37,7 @@ def accept(repo: Repo, name: str, *, session: str | None = None, cwd: str = ".")
 def _live(editor: Editor, name: str, cwd: str) -> Doc:
     doc = editor.get(name, cwd)
     if doc.is_retired:
-        raise UserError(say("docs.is_retired", label=editor.catalog.label(doc), id=shell_word(doc.id)))
+        raise UserError(say("docs.is_retired", label=editor.catalog.label(doc), id=shell_word(doc.handle)))
     return doc
 
 

@@ -49,6 +49,7 @@ class Doc:
     former_paths: Sequence[str] = ()
     adopted: bool = False  # in its folder's own format, not ours
     note: str = ""  # why it stays visible: "partly_superseded" or "unclear"
+    area: str = ""  # its governed folder, where another one has the same id
     # For the rules:
     links: Sequence[Sequence[Any]] = ()  # [line, root-relative path]
     field_lines: str = ""  # our format's keys and their lines, as "id:2 title:3"
@@ -63,6 +64,16 @@ class Doc:
     def fields(self) -> dict[str, Any]:
         """The arguments that make it again."""
         return {name: value for name, value in self.__dict__.items() if value}
+
+    @property
+    def name(self) -> str:
+        """The id, as a reader can tell it from every other."""
+        return one_line(self.id, 60) + (f" [{one_line(self.area, 80)}]" if self.area else "")
+
+    @property
+    def handle(self) -> str:
+        """What to give a command."""
+        return self.path if self.area or not self.id else self.id
 
     @property
     def is_retired(self) -> bool:
@@ -80,7 +91,7 @@ class Doc:
 def label(doc: Doc, successors: Sequence[Doc | str] = ()) -> str:
     """All that any output may say of a retired document: id, title, status, date and successor."""
     date = doc.retired or doc.updated
-    text = f'{one_line(doc.id, 60)} "{one_line(doc.title, 80)}" ({doc.status}{" " + date if date else ""})'
+    text = f'{doc.name} "{one_line(doc.title, 80)}" ({doc.status}{" " + date if date else ""})'
     names = [
         one_line(each, 120) if isinstance(each, str) else one_line(f"{each.id} ({each.path})")
         for each in successors
@@ -90,4 +101,4 @@ def label(doc: Doc, successors: Sequence[Doc | str] = ()) -> str:
 
 def headline(doc: Doc, limit: int = 160) -> str:
     """A live document's one line."""
-    return f"{one_line(doc.id, 60)} {one_line(doc.summary or doc.title, limit)}"
+    return f"{doc.name} {one_line(doc.summary or doc.title, limit)}"

@@ -129,7 +129,9 @@ def restore(
         outcome.lines.append(say("docs.unwatched", terms=", ".join(doc.watch)))
     for heir in heirs:
         if heir.status == "current":
-            outcome.lines.append(say("docs.both_in_force", heir=shell_word(heir.id), id=shell_word(doc.id)))
+            outcome.lines.append(
+                say("docs.both_in_force", heir=shell_word(heir.handle), id=shell_word(doc.handle))
+            )
     return outcome
 
 
@@ -160,7 +162,7 @@ def _home(editor: Editor, doc: Doc, folder: str | None) -> str:
     for home in homes:
         if not editor.in_archive(home) and (places.of(home) or doc.adopted):
             return home
-    raise UserError(say("docs.no_home", id=shell_word(doc.id)))
+    raise UserError(say("docs.no_home", id=shell_word(doc.handle)))
 
 
 def _release(editor: Editor, heir: Doc, doc: Doc) -> None:

@@ -7,6 +7,8 @@ from warmstart.base.text import fold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from warmstart.base.config import Config
 
 ARCHIVE_SUFFIXES = (*MARKDOWN, ".txt", ".rst", ".adoc")
@@ -64,6 +66,14 @@ class Places:
                 above = above.rpartition("/")[0]
             self._known[folder] = self._by_folder.get(above)
         return self._known[folder]
+
+    @staticmethod
+    def nearest(choices: Sequence[Place], here: str | None) -> list[Place]:
+        """Those that share the most folders with `here`: in a monorepo, the package's own."""
+        own = fold(here or "").split("/")
+        above = ["/".join(own[:depth]) + "/" for depth in range(1, len(own) + 1)]
+        depths = [sum(map(f"{fold(place.folder)}/".startswith, above)) for place in choices]
+        return [place for place, depth in zip(choices, depths, strict=True) if depth == max(depths)]
 
     def inside(self, path: str) -> list[Place]:
         """The governed folders that are `path` or lie below it."""

@@ -78,7 +78,7 @@ def on_disk(repo: Repo, doc: Doc, files: list[str]) -> Iterator[Finding]:
     """The rules that depend on today's date or on other files, and so cannot be cached with the documents."""
     if doc.is_retired:
         return
-    name = shell_word(doc.id)
+    name = shell_word(doc.handle)
     if doc.review_by and doc.review_by < today():
         yield REVIEW_DUE.finding(doc.path, doc.line_of("review_by"), doc=doc.id, date=doc.review_by, id=name)
     if gone := missing_tests(repo, doc):
@@ -94,7 +94,7 @@ def on_disk(repo: Repo, doc: Doc, files: list[str]) -> Iterator[Finding]:
 
 def _changed(doc: Doc, premise: str) -> Finding:
     line = doc.line_of("depends_on")
-    return PREMISE_CHANGED.finding(doc.path, line, doc=doc.id, premise=premise, id=shell_word(doc.id))
+    return PREMISE_CHANGED.finding(doc.path, line, doc=doc.id, premise=premise, id=shell_word(doc.handle))
 
 
 def missing_tests(repo: Repo, doc: Doc) -> list[str]:

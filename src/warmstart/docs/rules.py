@@ -155,19 +155,19 @@ def _succession(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
         if not reported and not (heir and heir.is_undecided):
             yield _half_superseded(doc, heir.id if heir else doc.superseded_by[0], "own")
     if doc.status == "superseded":
-        line, name = doc.line_of("status"), shell_word(doc.id)
+        line, name = doc.line_of("status"), shell_word(doc.handle)
         ends = catalog.successors(doc)
         pending = [each for each in ends if not isinstance(each, str) and each.is_undecided]
         if not catalog.direct_successors(doc):
             yield NO_SUCCESSOR.finding(doc.path, line, doc=doc.id, id=name)
         elif pending and len(pending) == len(ends) and not doc.former_status:
-            heir_name = shell_word(pending[0].id)
+            heir_name = shell_word(pending[0].handle)
             yield NO_SUCCESSOR.finding(doc.path, line, doc=doc.id, variant="undecided", id=name, by=heir_name)
 
 
 def _half_superseded(old: Doc, heir: str, variant: str = "") -> Finding:
     status = old.status or one_line(old.raw_status, 40)
-    names = {"id": shell_word(old.id), "by": shell_word(heir)}
+    names = {"id": shell_word(old.handle), "by": shell_word(heir)}
     line = old.line_of("status")
     return HALF_SUPERSEDED.finding(old.path, line, doc=old.id, variant=variant, status=status, **names)
 
@@ -185,7 +185,7 @@ def _references(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
                 yield DEPENDS_ON_RETIRED.finding(doc.path, line, doc=doc.id, label=catalog.label(target))
             elif premises and target.is_undecided and doc.status == "current":
                 yield RESTS_ON_UNDECIDED.finding(
-                    doc.path, line, doc=doc.id, premise=shell_word(target.id), status=target.status
+                    doc.path, line, doc=doc.id, premise=shell_word(target.handle), status=target.status
                 )
 
 

@@ -38,7 +38,7 @@ def _labelled(catalog: Catalog, doc: Doc) -> dict[str, Any]:
     label = (
         {"label": catalog.label(doc), "retired": doc.retired or doc.updated or None} if doc.is_retired else {}
     )
-    return {**catalog.as_json(doc), **label}
+    return {**catalog.as_json(doc), **label, "watch": list(doc.watch)}
 
 
 def show(repo: Repo, name: str, *, history: bool = False, cwd: str = ".") -> dict[str, Any]:
@@ -47,7 +47,7 @@ def show(repo: Repo, name: str, *, history: bool = False, cwd: str = ".") -> dic
     doc = catalog.get(name, cwd)
     shown = _labelled(catalog, doc)
     if doc.is_retired and not history:
-        return {**shown, "watch": list(doc.watch), "notes": []}
+        return {**shown, "notes": [], "handle": doc.handle}
     if doc.problem and not history:  # for all we know, it is retired
         raise Unreadable(doc.problem, path=doc.path, line=doc.problem_line)
     body = with_newlines(repo.read(doc.path).removeprefix(BOM), "\n")
@@ -70,6 +70,6 @@ def render(shown: dict[str, Any]) -> str:
         terms = (
             [say("docs.watching", id=shown["id"], terms=", ".join(shown["watch"]))] if shown["watch"] else []
         )
-        return "\n".join([shown["label"], *terms, say("docs.withheld", id=shell_word(shown["id"]))])
+        return "\n".join([shown["label"], *terms, say("docs.withheld", id=shell_word(shown["handle"]))])
     ending = ["", say("docs.history_end", id=shown["id"])] if "label" in shown else []
     return "\n".join([*shown["notes"], f"{shown['path']}:", "", shown["body"].rstrip("\n"), *ending])

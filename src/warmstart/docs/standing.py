@@ -146,7 +146,7 @@ def _code_note(doc: Doc, changed: list[str] | None) -> str:
     if changed is None:
         return ""
     files = _some(changed or list(doc.governs))
-    return say("docs.code_changed", id=doc.id, files=files, name=shell_word(doc.id))
+    return say("docs.code_changed", id=doc.id, files=files, name=shell_word(doc.handle))
 
 
 def _some(names: list[str]) -> str:

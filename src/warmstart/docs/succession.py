@@ -22,7 +22,9 @@ def refuse_second_successor(catalog: Catalog, old: Doc, new: Doc | None) -> None
     """Replacing a document that was replaced already would leave two decisions in force."""
     heirs = [each for each in catalog.successors(old) if not isinstance(each, str)] if old.is_retired else []
     if heirs and new not in heirs:
-        raise UserError(say("docs.already_superseded", label=catalog.label(old), id=shell_word(heirs[0].id)))
+        raise UserError(
+            say("docs.already_superseded", label=catalog.label(old), id=shell_word(heirs[0].handle))
+        )
 
 
 def claim(editor: Editor, new: Doc, old: Doc) -> None:
@@ -73,6 +75,7 @@ def report(outcome: Outcome, paths: Iterable[str]) -> None:
     """Add the labels of the documents just retired, their terms, and the files that cite them."""
     catalog = outcome.catalog
     retired = [catalog.by_path[path] for path in paths if path in catalog.by_path]
+    catalog.forget_summaries()
     for doc in retired:
         outcome.lines.append(say("docs.retired", label=catalog.label(doc)))
         name = shell_word(doc.path if len(catalog.with_id(doc.id)) > 1 else doc.id)

@@ -47,7 +47,10 @@ def after_tool(turn: Turn) -> None:
         from warmstart.guard.reads import remark_on_status
 
         remark_on_status(turn, documents)
-    if event.mcp_tool or ("gh " in event.command and "issue" in event.command):
+    if "warmstart" in event.mcp_tool:  # our own tools give their advice themselves
+        if (event.mcp_arguments or {}).get("history"):
+            _show_exit(turn, "doc show --history")
+    elif event.mcp_tool or ("gh" in event.command and "issue" in event.command):
         _advise_on_issues(turn)
     if touched or written:
         _say_what_governs(turn, [*written, *touched])
@@ -59,10 +62,8 @@ def after_tool(turn: Turn) -> None:
 def _say_what_governs(turn: Turn, paths: list[str]) -> None:
     from warmstart.docs.drift import governing
 
-    found = {
-        identifier: (line, path) for path in paths[:20] for identifier, line in governing(turn.catalog, path)
-    }
-    fresh = [pair for identifier, pair in found.items() if turn.once(f"governs:{identifier}")]
+    found = {line: path for path in paths[:20] for _, line in governing(turn.catalog, path)}
+    fresh = [(line, path) for line, path in found.items() if turn.once(f"governs:{line}")]
     for line, path in fresh[:MAX_DECISIONS]:
         turn.tell(say("guard.governs", line=line, path=path))
     if rest := fresh[MAX_DECISIONS:]:
@@ -84,14 +85,18 @@ def _suggest_a_task(turn: Turn) -> None:
 
 
 def _show_exits(turn: Turn) -> None:
-    from warmstart.base.text import one_line
-
     for words in turn.our_commands():
         if words[:2] in (["task", "start"], ["task", "resume"], ["task", "done"]):
             turn.session.put("had-task", True)
         if "--help" not in words and (words[:1] in _EXITS or words[:2] in _EXITS or "--history" in words):
-            turn.reply.notices.append(say("guard.exit_used", command=one_line(" ".join(words), 200)))
-            turn.did.add("exit")
+            _show_exit(turn, " ".join(words))
+
+
+def _show_exit(turn: Turn, command: str) -> None:
+    from warmstart.base.text import one_line
+
+    turn.reply.notices.append(say("guard.exit_used", command=one_line(command, 200)))
+    turn.did.add("exit")
 
 
 def _advise_on_issues(turn: Turn) -> None:
@@ -101,8 +106,7 @@ def _advise_on_issues(turn: Turn) -> None:
     from warmstart.issues import doors
 
     drafts = doors.from_tool(event.mcp_tool, event.mcp_arguments or {}) if event.mcp_tool else []
-    for command in turn.commands if event.command else ():
-        drafts += doors.from_shell(list(command.words), command.stdin, command.cwd)
+    drafts += doors.from_commands(turn.commands) if event.command else []
     for draft in drafts[:10]:
         from warmstart.work.advice import advise
 

@@ -61,10 +61,12 @@ def _prepare_our_commands(turn: Turn) -> None:
     from warmstart.base import sessions
 
     for words in turn.our_commands():
-        if turn.remembers and words[0] in ("task", "doc", "brief"):
+        if turn.remembers and words[0] in ("task", "doc", "brief", "review"):
             sessions.bind(turn.session, words)
         if words[:2] == ["task", "clear"] and {"--yes", "-y"} & set(words) and turn.event.can_ask:
             from warmstart.base.messages import say
+            from warmstart.work.task_flow import clearing_preview
 
-            turn.reply.ask = say("guard.confirm_clear")
+            name = next((word for word in words[2:] if not word.startswith("-")), None)
+            turn.reply.ask = "\n".join([say("guard.confirm_clear"), *clearing_preview(turn.repo, name)])
             turn.did.add("asked")

@@ -6,7 +6,7 @@ A line that some live file also holds is never taken on its prose alone.
 from __future__ import annotations
 
 from warmstart.guard.printed import LIVE
-from warmstart.guard.prose import unnumbered
+from warmstart.guard.prose import joined, unnumbered, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ MAX_OWNERS = 8  # documents tried for a sentence that many share
 Quotation = tuple[int, str, int, tuple[int, int]]
 
 
-def follow_prose(printed: Printed, names: Names, owners: dict[int, list[str]]) -> None:
-    """`owners` has the documents behind each of the output's hashes that is known."""
+def follow_prose(printed: Printed, names: Names, owners: dict[int, list[str]], named: list[str]) -> None:
+    """`owners` has the documents behind the output's known hashes. The command itself `named` some."""
     index, doubtful = names.index, []
     hits = {
         number: [key for key in printed.keys(number) if key in owners] for number in printed.unexplained()
@@ -41,8 +41,20 @@ def follow_prose(printed: Printed, names: Names, owners: dict[int, list[str]]) -
                 printed.origins.update(dict.fromkeys(passage, quotation[1]))
             else:
                 doubtful.append(quotation)
-    if doubtful:
-        _take_unless_live(printed, index, doubtful)
+    strays = _strays(printed, names, [*named, *(path for _, path, _, _ in doubtful)])
+    if doubtful or strays:
+        _take_unless_live(printed, index, doubtful, strays, named)
+
+
+def _strays(printed: Printed, names: Names, suspects: list[str]) -> dict[int, list[str]]:
+    """Code and short lines could be anyone's, until their document is known to be in the output."""
+    holders: dict[bytes, list[str]] = {}
+    for path in dict.fromkeys(suspects):
+        for line in names.index.record(path).body_lines():
+            holders.setdefault(line, []).append(path)
+    numbers = printed.unexplained() if holders else ()
+    found = {n: paths for n in numbers if (paths := holders.get(joined(unnumbered(printed.words[n]))))}
+    return {n: paths for n, paths in found.items() if set(b" (=") & set(printed.span(n))}  # not a bare path
 
 
 def _quotation(
@@ -54,25 +66,49 @@ def _quotation(
             line = index.record(path).keys.get(key)
             if line is not None and (path, line) not in tried:
                 tried.add((path, line))
-                if span := index.record(path).quotation(words, line):
+                span = index.record(path).quotation(words, line)
+                if span and _is_prose(printed.span(number, *span)):
                     return number, path, line, span
     return None
 
 
-def _take_unless_live(printed: Printed, index: Index, quotations: list[Quotation]) -> None:
-    from warmstart.guard.live_text import held_by_live_files
+def _is_prose(text: bytes) -> bool:
+    """A long path or address has many words too, and `ls`, git and stack traces print it for themselves."""
+    return len(text.split()) > 2 or not (text.isascii() or b"/" in text or text.count(b"-") > 1)
 
+
+def _take_unless_live(
+    printed: Printed,
+    index: Index,
+    quotations: list[Quotation],
+    strays: dict[int, list[str]],
+    named: list[str],
+) -> None:
     gaps = _gaps(printed, sorted(quotations))
-    spans = {number: printed.span(number) for numbers in gaps.values() for number in numbers}
+    spans = {number: printed.span(number) for numbers in (strays, *gaps.values()) for number in numbers}
     spans |= {number: printed.span(number, *words) for number, _, _, words in quotations}
-    live = held_by_live_files(index.repo, set(spans.values()), index.paths)
-    origins = printed.origins
+    live, origins = _live_lines(printed, index, spans), printed.origins
     for quotation in quotations:
-        if spans[quotation[0]] not in live and quotation[0] not in origins:
+        if quotation[0] not in live and quotation[0] not in origins:
             origins.update(dict.fromkeys(_passage(printed, index, quotation)[0], quotation[1]))
     for (first, last), numbers in gaps.items():
         if (path := origins.get(first)) and path == origins.get(last):
-            origins.update({number: path for number in numbers if spans[number] not in live})
+            origins.update({number: path for number in numbers if number not in live})
+    present = {*named, *origins.values()}
+    for number, paths in strays.items():
+        if number not in live and (path := next((each for each in paths if each in present), None)):
+            origins.setdefault(number, path)
+
+
+def _live_lines(printed: Printed, index: Index, spans: dict[int, bytes]) -> set[int]:
+    """A source file may itself hold the escapes that were read as text."""
+    from warmstart.guard.live_text import held_by_live_files
+
+    escaped = {n: printed.raw[n].strip().encode(errors="replace") for n in spans if n in printed.unfolded}
+    held = held_by_live_files(index.repo, {*spans.values(), *escaped.values()}, index.paths)
+    titles = index.titles()
+    held |= {span for span in set(spans.values()) - held if joined(words_of(span)) in titles}
+    return {number for number, span in spans.items() if span in held or escaped.get(number) in held}
 
 
 def _gaps(printed: Printed, quotations: list[Quotation]) -> dict[tuple[int, int], list[int]]:

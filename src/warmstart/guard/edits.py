@@ -91,9 +91,15 @@ def drift_since(turn: Turn, paths: list[str], commit: str | None) -> list[Findin
     watch = drift.Watch(turn.catalog)
     texts = {path: text_now(turn.repo, path) or "" for path in paths if watch and watch.applies_to(path)}
     if named := [path for path, text in texts.items() if watch.is_named_in(text)]:
-        from warmstart.docs.changes import texts_at
+        from warmstart.base import git
+        from warmstart.docs.changes import Changes, texts_at
 
+        commit = git.head(turn.repo.root) if commit == "HEAD" else commit
         earlier = texts_at(turn.repo, commit, named) if commit else {}
+        if len(earlier) < len(named):  # a new file may have been moved here, or be ignored, as a log is
+            changes = Changes(turn.repo, commit)
+            named = [path for path in named if path in earlier or path in changes.added]
+            earlier = watch.earlier(changes, named)
         for path in named:
             found += drift.revivals(turn.catalog, path, texts[path], earlier.get(path))
     return found

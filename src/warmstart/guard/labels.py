@@ -15,22 +15,23 @@ if TYPE_CHECKING:
     from warmstart.base.repo import Repo
 
 
-def labels(source: Catalog | Repo, paths: Iterable[str]) -> dict[str, tuple[str, str]]:
+def labels(source: Catalog | Repo, paths: Iterable[str]) -> dict[str, str]:
     """Each path's label, and the decision now in force if there is one."""
     catalog = source if isinstance(source, Catalog) else Catalog(source)
     known = catalog.metadata_view(
-        "labels", lambda: {doc.path: _pair(catalog, doc) for doc in catalog.docs if doc.is_retired}
+        "labels", lambda: {doc.path: _sentence(catalog, doc) for doc in catalog.docs if doc.is_retired}
     )
     # On a file system that ignores case, a path may be spelled otherwise than in the listing.
     return {
-        path: known.get(path) or (label(Doc(id=path, title=path, status="archived")), "") for path in paths
+        path: known.get(path) or f"{label(Doc(id=path, title=path, status='archived'))}." for path in paths
     }
 
 
-def _pair(catalog: Catalog, doc: Doc) -> tuple[str, str]:
+def _sentence(catalog: Catalog, doc: Doc) -> str:
     successors = catalog.successors(doc)
     heirs = [headline(each) for each in successors if not isinstance(each, str) and not each.is_undecided]
-    return label(doc, successors), say("guard.in_force", line="; ".join(heirs[:3])) if heirs else ""
+    in_force = [say("guard.in_force", line="; ".join(heirs[:3]))] if heirs else []
+    return " ".join([f"{label(doc, successors)}.", *in_force])
 
 
 def exempt(repo: Repo, path: str) -> bool:

@@ -84,6 +84,14 @@ class Record:
                 self._keys.update(dict.fromkeys([*keys[:runs:RUN], *keys[runs - 1 :]], index))
         return self._keys
 
+    def body_lines(self) -> set[bytes]:
+        """Every line below the title, code too, that is more than a word."""
+        from warmstart.base.outline import prose_lines
+
+        title = next((number for number, _, line in prose_lines(self.text) if line.strip()), 0)
+        lines = map(unnumbered, self.lines[title:])
+        return {joined(words) for words in lines if len(words) > 1 or len(b"".join(words)) >= MIN_BYTES}
+
     def _distinctive(self) -> list[int]:
         """Prose and the summary. Not code, which tools print too, nor the title, which the label holds."""
         from warmstart.base.outline import prose_lines
@@ -126,6 +134,7 @@ class Index:
     def __init__(self, catalog: Catalog) -> None:
         paths, keys, owners = catalog.view("retired", lambda: _build(catalog))
         self.repo = catalog.repo
+        self._catalog = catalog
         self.paths: list[str] = paths
         self._records: dict[str, Record] = {}
         self._keys = memoryview(bytes.fromhex(keys)).cast("q")
@@ -135,6 +144,17 @@ class Index:
         if path not in self._records:
             self._records[path] = Record(self.repo, path)
         return self._records[path]
+
+    def titles(self) -> bytes:
+        """Every document's id and title, as words. Labels print them, so they are never withheld."""
+
+        def build() -> str:
+            return "\n".join(f"{doc.id} {doc.title}" for doc in self._catalog.docs)
+
+        return joined(words_of(self._catalog.metadata_view("titles", build).encode(errors="replace")))
+
+    def was_at(self, path: str, name: str) -> bool:
+        return any(f"/{name}".endswith(f"/{nfc(each)}") for each in self._catalog.by_path[path].former_paths)
 
     def may_be_named_in(self, text: str) -> bool:
         """A quick test, by the last word of each file name."""

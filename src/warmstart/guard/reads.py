@@ -37,9 +37,9 @@ def retired_among(turn: Turn, names: Iterable[str]) -> tuple[list[str], str]:
     lines: list[str] = []
     for repo, doc in retired:
         if len(lines) < MAX_LABELS and not exempt(repo, doc.path):
-            label, in_force = labels(turn.catalog if repo is turn.repo else repo, [doc.path])[doc.path]
+            label = labels(turn.catalog if repo is turn.repo else repo, [doc.path])[doc.path]
             history = say("guard.history", id=shell_word(doc.path if doc.adopted else doc.id))
-            lines.append(" ".join(filter(None, (say("guard.retired", label=label), in_force, history))))
+            lines.append(f"{say('guard.retired', label=label)} {history}")
     return lines, turn.repo.config.rules.get(RETIRED_READ.code, "error")
 
 

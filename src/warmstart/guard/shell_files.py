@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 _PRINTERS = (
     "cat head tail less more bat batcat nl tac rev cut sort uniq fmt fold pr paste column expand strings "
-    "xxd od hexdump base64 iconv glow view type get-content gc"
+    "xxd od hexdump base64 iconv glow view type get-content gc "
+    "diff sdiff colordiff comm"  # a difference is a failing exit status, and that output cannot be replaced
 )
 # Their first operand is a pattern or a script, unless an option gives one.
 _FILTERS = "grep egrep fgrep rg ag ack sed gsed awk gawk perl select-string"
@@ -27,7 +28,9 @@ _OVERWRITERS = ("truncate", "sponge", "set-content", "out-file", "clear-content"
 def printed_files(command: Command) -> list[str]:
     """Files named one by one, whose text the command would show. A glob or folder is left to the output."""
     program = command.program
-    if program in _PRINTERS.split():
+    is_brief_diff = program == "diff" and {"-q", "--brief"} & set(command.words)
+    is_git_diff = program == "git" and "--no-index" in command.words
+    if (program in _PRINTERS.split() and not is_brief_diff) or is_git_diff:
         named = _operands(command.words[1:])
     elif program in _FILTERS.split() and not _in_place(command) and not _prints_no_text(command):
         named = _filtered(command)

@@ -49,6 +49,8 @@ def _note(turn: Turn, doc: Doc, known: dict[str, str], is_own: bool) -> None:
     before = next((known[path] for path in (doc.path, *doc.former_paths) if path in known), None)
     if before == doc.status or (doc.is_retired and before in (None, *RETIRED)):
         return
+    if doc.is_retired:
+        turn.catalog.forget_summaries()
     if not is_own and (doc.is_retired or doc.type in _DECISIONS):
         turn.session.add("news", doc.path)
     elif is_own and not doc.is_retired and doc.type in _DECISIONS:

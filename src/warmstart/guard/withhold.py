@@ -12,14 +12,16 @@ from warmstart.guard.turn import absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from warmstart.guard.by_name import Names
     from warmstart.guard.turn import Turn
 
 
 def withhold(turn: Turn) -> None:
     index = Index(turn.catalog)
-    outputs = turn.event.outputs
-    origins = [_trace(turn, index, Printed(text)) for text in outputs if index.paths]
-    paths = {path for each in origins for path in each.values()}
+    outputs = [Printed(text) for text in turn.event.outputs if index.paths]
+    for printed in outputs:
+        _trace(turn, index, printed)
+    paths = {path for printed in outputs for path in printed.origins.values() if path}
     if not paths:
         return
     from warmstart.docs.withholding import RETIRED_READ
@@ -28,33 +30,39 @@ def withhold(turn: Turn) -> None:
     asked = _asked_for(turn, paths)
     shown = labels(turn.catalog, sorted(path for path in paths - asked if not exempt(turn.repo, path)))
     if shown and turn.event.can_replace and turn.repo.config.rules.get(RETIRED_READ.code) != "warn":
-        pairs = zip(outputs, origins, strict=True)
-        turn.reply.outputs = [_replace(text, found, shown) for text, found in pairs]
+        turn.reply.outputs = [_replace(printed, index, shown) for printed in outputs]
         turn.did.add("withheld")
         turn.tell_once(say("guard.withheld_why"))
     elif shown:
-        named = "; ".join(" ".join(filter(None, pair)) for pair in list(shown.values())[:5])
+        named = " ".join(list(shown.values())[:5])
         turn.tell(say("guard.leaked", labels=named))
 
 
-def _trace(turn: Turn, index: Index, printed: Printed) -> dict[int, str]:
-    """The retired document behind each line that has one."""
+def _trace(turn: Turn, index: Index, printed: Printed) -> None:
+    """Note the retired document behind each line that has one."""
     names = None
-    if index.may_be_named_in(printed.text):
-        from warmstart.guard import by_name
+    if index.may_be_named_in(printed.text) or printed.folded():
+        names = _follow_names(turn, index, printed)
+        folded = {n for n in printed.folded() if not names.starts_with_live_file(printed.lines[n])}
+        if folded:
+            printed.unfold(folded)
+    owners = index.owners({key for number in printed.unexplained() for key in printed.keys(number)})
+    command = turn.event.command
+    asked_for = [path for path in index.paths if path.rpartition("/")[2] in command] if "." in command else []
+    if owners or asked_for:
+        from warmstart.guard.by_prose import follow_prose
 
-        names = by_name.Names(index, _folders(turn))
-        by_name.follow_prefixes(printed, names)
-        if "\n@@" in printed.text or " @@" in printed.text:
-            by_name.follow_diffs(printed, names)
-    if owners := index.owners({key for number in printed.unexplained() for key in printed.keys(number)}):
-        from warmstart.guard import by_name, by_prose
+        follow_prose(printed, names or _follow_names(turn, index, printed), owners, asked_for)
 
-        if names is None:
-            names = by_name.Names(index, _folders(turn))
-            by_name.follow_diffs(printed, names)  # a source file's hunks are live, even those of old versions
-        by_prose.follow_prose(printed, names, owners)
-    return {number: path for number, path in printed.origins.items() if path}
+
+def _follow_names(turn: Turn, index: Index, printed: Printed) -> Names:
+    from warmstart.guard import by_name
+
+    names = by_name.Names(index, _folders(turn), turn.catalog.listing)
+    by_name.follow_prefixes(printed, names)
+    if "@@" in printed.text:
+        by_name.follow_diffs(printed, names)  # a source file's hunks are live, even those of old versions
+    return names
 
 
 def _folders(turn: Turn) -> list[str]:
@@ -65,6 +73,9 @@ def _folders(turn: Turn) -> list[str]:
         folders.append(absolute(event.output_folder, event.cwd))
     if "cd " in event.command or "pushd " in event.command:
         folders[:0] = [command.cwd for command in turn.commands]
+    if "git -C" in event.command:
+        elsewhere = [each for each in turn.commands if each.words[:2] == ["git", "-C"] and each.words[2:]]
+        folders[:0] = [absolute(each.words[2], each.cwd) for each in elsewhere]
     return list(dict.fromkeys(map(os.path.normpath, folders)))
 
 
@@ -74,6 +85,8 @@ def _asked_for(turn: Turn, paths: set[str]) -> set[str]:
         return paths
     asked = set()
     for words in turn.our_commands():
+        if words[0] == "review" and "--history" in words:
+            return paths
         if words[:2] == ["doc", "show"] and "--history" in words:
             for name in (word for word in words[2:] if not word.startswith("-")):
                 try:
@@ -83,16 +96,19 @@ def _asked_for(turn: Turn, paths: set[str]) -> set[str]:
     return asked
 
 
-def _replace(text: str, origins: dict[int, str], shown: dict[str, tuple[str, str]]) -> str:
+def _replace(printed: Printed, index: Index, shown: dict[str, str]) -> str:
     """One line for each document, where its text first stood."""
-    counts: dict[str, int] = {}
-    for path in origins.values():
-        counts[path] = counts.get(path, 0) + 1
-    kept = []
-    for number, line in enumerate(text.split("\n")):
-        path = origins.get(number, "")
-        if path not in shown:
-            kept.append(line)
-        elif count := counts.pop(path, 0):
-            kept.append(say("guard.withheld", count=count, label=" ".join(filter(None, shown[path]))))
-    return "\n".join(kept)
+    lines: dict[str, list[int]] = {}
+    for number, path in printed.origins.items():
+        if path in shown:
+            lines.setdefault(path, []).append(number)
+    changes: dict[int, str | None] = {}
+    for path, numbers in lines.items():
+        changes |= dict.fromkeys(numbers)
+        changes[min(numbers)] = say("guard.withheld", count=len(numbers), label=shown[path])
+        # `cat` joins the next file's first line to a last line that has no end.
+        ending, last = index.record(path).text.rpartition("\n")[2], max(numbers)
+        following = printed.raw[last].partition(ending)[2] if ending else ""
+        if following.lstrip("\"', ").startswith(("#", "---")):
+            changes[last] = (changes[last] or "") + following
+    return printed.rewritten(changes)

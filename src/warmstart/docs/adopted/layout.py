@@ -52,7 +52,12 @@ class Layout:
             self.matter = frontmatter.parse(text)
         except Unreadable:
             self.matter = None  # its lines are then read as labels
-        self.headings = outline.headings(text)
+        # To Markdown, a block of labels with `---` below it is one heading.
+        self.headings = [
+            each
+            for each in outline.headings(text)
+            if text.count("\n", each.start, each.body - 1) < 2 or ":" not in each.title
+        ]
         self.title = self._title()
         self._read_matter()
         rest = [each for each in self.headings[:_HEADINGS] if each is not self.title]

@@ -34,7 +34,7 @@ def read(path: str, text: str) -> Doc | None:
     if name.is_template(has_status=bool(doc.status)):
         return None
     _apply_fields(doc, layout, name)
-    notices = [notice(field.value, path) for field in layout.of("banner")]
+    notices = [notice(field.value, path, remark=bool(doc.status)) for field in layout.of("banner")]
     if words.among("status_folders", name.folder):
         notices.append(meaning.read(name.folder, path))
     _apply_notices(doc, [meaning.read(tag, path), *notices] if tag else notices, stated)
@@ -58,11 +58,11 @@ def statement(field: Field) -> str:
     return _VERBS.get(field.key, "supersedes " if field.key == "supersedes" else "") + value
 
 
-def notice(text: str, path: str) -> Reading:
+def notice(text: str, path: str, *, remark: bool = True) -> Reading:
     """What a banner says. It must say it outright: "Deprecated APIs are listed below" is no status."""
     text = " ".join(line.strip().lstrip(">") for line in text.splitlines())
     head, _, rest = text.replace("：", ":").lstrip(":").partition(":")
-    reading = meaning.read(text, path, remark=True)
+    reading = meaning.read(text, path, remark=remark)
     if reading.is_retired and not reading.definite:
         # "Deprecated: this design…" is about the record; "Deprecated: foo() has gone" is not.
         about_itself = reading.mentions or words.squeeze(rest).startswith(("this", "이", "본", "この", "本"))

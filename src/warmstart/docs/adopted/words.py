@@ -42,8 +42,9 @@ def label(text: str) -> str:
     if len(text) > 50:
         return ""
     if text not in _labels:  # a folder's records repeat the same few
-        name = squeeze(text).partition("(")[0].partition("/")[0].partition("{")[0]
-        _labels[text] = table("labels").get("".join(filter(str.isalpha, name)), "")
+        name, _, remark = squeeze(text).partition("(")
+        name = "".join(filter(str.isalpha, name.partition("/")[0].partition("{")[0]))
+        _labels[text] = "" if among("former", remark.strip(")")) else table("labels").get(name, "")
     return _labels[text]
 
 

@@ -18,7 +18,9 @@ def suggest(title: str, text: str, limit: int) -> list[str]:
     """Names from the title and the decision that the record repeats; then phrases of the title."""
     decision = _decision(text)
     scores: Counter[str] = Counter()
-    for source, weight in ((title, 6), (decision, 2)):
+    # A title's first word has a capital whatever it is.
+    first, _, rest = title.partition(" ")
+    for source, weight in ((title if first in decision or not first.istitle() else rest, 6), (decision, 2)):
         for name in _names(source, text):
             scores[name] = max(scores[name], weight)
     for phrase in _phrases(title):
@@ -27,7 +29,9 @@ def suggest(title: str, text: str, limit: int) -> list[str]:
         repeats = len(list(Spellings(name).find(text)))
         scores[name] += min(repeats, 4) + (len(parts(name)) > 1)
     chosen: list[str] = []
-    for name, _ in scores.most_common(_MOST):
+    ranked = [name for name, _ in scores.most_common(_MOST)]
+    # An ordinary word such as "addresses" would flag innocent code, so it is the last resort.
+    for name in [name for name in ranked if not re.fullmatch("[a-z]+", name)] or ranked[:1]:
         if len(chosen) < limit and not any(any(Spellings(other).find(name)) for other in chosen):
             chosen.append(name)
     return chosen
@@ -48,9 +52,11 @@ def _decision(text: str) -> str:
 def _names(source: str, text: str) -> list[str]:
     """Code spans, identifiers, and proper names: words that the record never writes in lower case."""
     found = [span.strip("$/.()") for span in re.findall(r"`([^`\s]{3,40})`", source)]
+    foreign = bool(re.search("[가-힣ぁ-ー]", source))  # there, a Latin word is a name
     for word in re.findall(_NAME, source):
         compound = any(map(str.isupper, word[1:])) or "_" in word
-        if compound or (word[0].isupper() and word.lower() not in text and text.count(word) > 1):
+        stands_out = text.count(word) > 1 or foreign
+        if compound or (word[0].isupper() and word.lower() not in text and stands_out):
             found.append(word)
     return [
         name
