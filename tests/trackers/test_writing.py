@@ -45,6 +45,19 @@ def test_a_block_that_changed_since_it_was_shown_is_not_overwritten_unseen(site)
     assert "Both ways." in site.fake.body(key)
 
 
+def test_a_failed_edit_that_is_run_again_overwrites_nothing_unseen(site):
+    key = site.fake.add("Refunds", BODY)
+    edit = ("issue", "edit", key, "--direction", "Our way.")
+    site.fake.fail("update", Reply(429, headers={"Retry-After": 3000}))
+    site.error(*edit)
+    site.fake.edit(key, body=THEIR_DIRECTION)
+    site.listed()
+    assert "A teammate chose another way." in site.error(*edit)
+    site.run(*edit)
+    assert "Our way." in site.fake.body(key)
+    assert site.unsent() == []
+
+
 def test_an_edit_made_while_we_wait_out_a_rate_limit_is_kept(site):
     key = site.fake.add("Refunds", BODY)
     site.fake.after("read", lambda: site.fake.edit(key, body=THEIR_BACKGROUND), skip=2)

@@ -44,7 +44,12 @@ def note(text: str) -> None:
 
 def as_json(value: object) -> None:
     # Indenting takes the slow encoder, which only a person's eyes are worth.
-    sys.stdout.write(json.dumps(value, ensure_ascii=False, indent=2 if on_terminal() else None) + "\n")
+    text = json.dumps(value, ensure_ascii=False, indent=2 if on_terminal() else None)
+    if not text.isascii():  # JSON leaves these as they are, and a terminal would obey them.
+        import re
+
+        text = re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    sys.stdout.write(text + "\n")
 
 
 def on_terminal() -> bool:

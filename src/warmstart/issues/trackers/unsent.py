@@ -43,6 +43,7 @@ class Unsent:
         address: str = "",
         attempt: dict[str, Any] | None = None,
         error: str = "",
+        conflict: bool = False,
     ) -> None:
         self.id = id
         self.tracker = tracker
@@ -53,6 +54,7 @@ class Unsent:
         self.address = address
         self.attempt = attempt  # Set once it may have arrived: how to tell whether it did.
         self.error = error
+        self.conflict = conflict  # Whether the user has been shown what stands in its way.
 
     @classmethod
     def load(cls, repo: Repo, write_id: str) -> Unsent | None:

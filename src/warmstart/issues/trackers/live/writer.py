@@ -72,6 +72,9 @@ class Writer:
         with self._lock():
             if earlier := Unsent.load(self._repo, write_id):
                 write.attempt, write.saved = earlier.attempt, earlier.saved
+                # The cache may since have taken in a teammate's edit that the user never saw.
+                if earlier.content.get("base", {}).get("title") and not earlier.conflict:
+                    write.content["base"] = earlier.content["base"]
             return self._attempt(write)
 
     def _lock(self) -> Lock:
@@ -94,7 +97,7 @@ class Writer:
         return written
 
     def _failure(self, write: Unsent, error: UserError, resending: bool) -> UserError:
-        conflict = isinstance(error, merge.Conflict)
+        conflict = write.conflict = isinstance(error, merge.Conflict)
         write.error = self._service.http.access.scrub(str(error)) if conflict else str(error)
         if self._dry_run:
             return UserError(write.error)
