@@ -71,6 +71,7 @@ def test_a_repository_without_warmstart_is_left_alone(bare):
     assert [path.name for path in bare.root.iterdir()] == [".git"]
 
 
+@pytest.mark.posix
 def test_hooks_import_only_the_standard_library(shop, tmp_path):
     """With `-I -S` nothing else can be imported, and a hook that was skipped fails the test."""
     only = tmp_path / "only"
@@ -85,7 +86,7 @@ def test_hooks_import_only_the_standard_library(shop, tmp_path):
     agent = Agent(shop)
     agent.env["PATH"] = f"{tmp_path / 'bin'}:{shop.env['PATH']}"
     assert "ADR-0002" in agent.start()
-    shop.run("task", "start", "refunds", "--session", "one")
+    shop.run("task", "start", "refunds", "--next", "Go on.", "--session", "one")
     agent.say("refunds, please")
     assert agent.read(OLD).denied
     assert agent.edit(LIVE, "browser", "server").denied
