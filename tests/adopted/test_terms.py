@@ -311,3 +311,7 @@ def test_an_ordinary_word_is_no_candidate_beside_an_identifier():
     assert "save_address" in found
     assert not {"Store", "addresses"} & set(found)
     assert "Redis" in candidates("캐시 사용", "## 결정\n\n주소를 Redis 캐시에 저장한다.\n")
+
+
+def test_a_term_with_nothing_in_it_is_passed_over():
+    assert Terms(["redis", "\ufeff"]).mentions("redis\n") == [(1, "redis")]

@@ -284,3 +284,20 @@ def test_a_title_that_a_retired_document_quotes_stays_in_our_own_lists(agent, sh
     )
     assert agent.shell("warmstart doc list; warmstart brief; warmstart search addresses").replaced is None
     assert agent.shell("echo ADR-0002 Addresses stay on the client").replaced is None
+
+
+def test_a_read_that_no_hook_refused_is_replaced_afterwards(agent, shop):
+    path = shop.write("docs/99-archive/old.md", "---\nstatus: archived\n---\npolicy ZEBRA\n")
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(shop.root / path)}}
+    cat = {"tool_name": "Bash", "tool_input": {"command": f"cat {path}"}}
+    for call, response in (
+        (read, {"file": {"content": shop.read(path)}}),
+        (cat, {"stdout": shop.read(path), "stderr": ""}),
+    ):
+        replaced = json.dumps(Answer(agent.hook("PostToolUse", **call, tool_response=response)).replaced)
+        assert "withheld" in replaced
+        assert "ZEBRA" not in replaced
+
+
+def test_a_line_of_wide_space_is_no_change_to_a_frozen_record(agent):
+    assert not agent.edit(LIVE, "The browser", "\u3000\n\xa0\nThe browser").denied

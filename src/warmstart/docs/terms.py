@@ -20,7 +20,8 @@ _SMALL = 50_000  # up to here, looking for each term in turn is quicker than com
 
 class Terms:
     def __init__(self, terms: Iterable[str]) -> None:
-        self._terms = {term: " ".join(_normal(term)[:MAX_TERM].split()) for term in terms if term.strip()}
+        normals = {term: " ".join(_normal(term)[:MAX_TERM].split()) for term in terms}
+        self._terms = {term: normal for term, normal in normals.items() if normal}
         self._by_skeleton: dict[str, list[str]] = {}
         for term, normal in self._terms.items():
             self._by_skeleton.setdefault(term_skeleton(normal), []).append(term)

@@ -25,9 +25,12 @@ class Wording:
 
     def __init__(self, body: str, prefixes: Iterable[str] = ()) -> None:
         body = nfc(body)
-        for _, offset, target in reversed(outline.links(body)):
+        kept, position = [], 0
+        for _, offset, target in outline.links(body):
             if outline.link_path("", target):
-                body = body[:offset] + body[offset + len(target) :]
+                kept.append(body[position:offset])
+                position = offset + len(target)
+        body = "".join([*kept, body[position:]])
         if ids := "|".join(re.escape(prefix) for prefix in prefixes if f"{prefix}-" in body):
             body = re.sub(rf"(?<![A-Za-z])({ids})-\d+", r"\1", body)
         prose = {number for number, _, _ in outline.prose_lines(body)}
@@ -62,9 +65,9 @@ class Wording:
 
 
 def _prose(line: str) -> str:
-    if not line.strip(_RULES):
-        return ""
     words = line.split()
+    if not "".join(words).strip(_RULES):
+        return ""
     first = 0
     while first < len(words) - 1 and _is_marker(words[first]):
         first += 1

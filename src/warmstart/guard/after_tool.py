@@ -17,12 +17,12 @@ _EXITS = (["allow"], ["doc", "restore"], ["uninstall"])
 def after_tool(turn: Turn) -> None:
     event = turn.event
     touched = [path for path in map(turn.own_path, event.reads) if path]
-    # A file of the repository that could be read is a live one: every line of it stays.
-    if any(event.outputs) and not touched:
+    documents = [name for name in event.reads if touched and turn.places.of(touched[0])]
+    # Every line of a live file stays. A retired one gets here only if the hook before the read timed out.
+    if any(event.outputs) and (not touched or _was_retired(turn, documents)):
         from warmstart.guard.withhold import withhold
 
-        withhold(turn)
-    documents = [name for name in event.reads if touched and turn.places.of(touched[0])]
+        withhold(turn, touched[0] if len(touched) == 1 else "")
     written: list[str] = []
     if turn.session.written_at("patched"):
         from warmstart.guard.edits import after_patches
@@ -57,6 +57,15 @@ def after_tool(turn: Turn) -> None:
     if written:
         calls.note_work(turn, written)
         _suggest_a_task(turn)
+
+
+def _was_retired(turn: Turn, documents: list[str]) -> bool:
+    if not documents:
+        return False
+    from warmstart.guard.reads import retired_among
+
+    lines, level = retired_among(turn, documents)
+    return bool(lines) and level == "error"
 
 
 def _say_what_governs(turn: Turn, paths: list[str]) -> None:

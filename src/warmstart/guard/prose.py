@@ -88,8 +88,9 @@ class Record:
         """Every line below the title, code too, that is more than a word."""
         from warmstart.base.outline import prose_lines
 
-        title = next((number for number, _, line in prose_lines(self.text) if line.strip()), 0)
-        lines = map(unnumbered, self.lines[title:])
+        prose = ((number, line) for number, _, line in prose_lines(self.text) if line.strip())
+        first, line = next(prose, (1, ""))
+        lines = map(unnumbered, self.lines[first - 1 + line.startswith("#") :])
         return {joined(words) for words in lines if len(words) > 1 or len(b"".join(words)) >= MIN_BYTES}
 
     def _distinctive(self) -> list[int]:

@@ -16,11 +16,15 @@ if TYPE_CHECKING:
     from warmstart.guard.turn import Turn
 
 
-def withhold(turn: Turn) -> None:
+def withhold(turn: Turn, read: str = "") -> None:
+    """`read` is a retired document of which the whole output is the text."""
     index = Index(turn.catalog)
     outputs = [Printed(text) for text in turn.event.outputs if index.paths]
     for printed in outputs:
-        _trace(turn, index, printed)
+        if read and printed.text:
+            printed.origins = dict.fromkeys(range(len(printed.lines)), read)
+        else:
+            _trace(turn, index, printed)
     paths = {path for printed in outputs for path in printed.origins.values() if path}
     if not paths:
         return

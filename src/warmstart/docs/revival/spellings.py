@@ -131,7 +131,7 @@ class Spellings:
     def find(self, line: str) -> Iterator[tuple[int, int]]:
         """Each place where the term stands as a word or as whole parts of an identifier."""
         position = 0
-        while found := self.pattern.search(line, position):
+        while position < len(line) and (found := self.pattern.search(line, position)):
             start, end = found.span()
             # `addressSet`: the optional plural may have taken the next part's first letter.
             ends = [
