@@ -294,3 +294,8 @@ def test_an_imported_issue_is_found_by_the_id_that_its_neighbours_cite(issues):
     issues.run("import", "-", stdin=lines)
     assert [issues.show(key)["title"] for key in ("bd-6yy", "BD-6yy.1")] == ["Epic", "Child"]
     issues.run("show", "bd-6yy.2", status=1)
+
+
+def test_a_body_that_begins_with_the_title_does_not_repeat_it(issues):
+    for first, body in (("# Refunds", "Words."), ("# Other", "# Other\n\nWords.")):
+        assert issues.show(issues.new("Refunds", "--body", f"{first}\n\nWords."))["body"] == body

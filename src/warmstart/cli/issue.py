@@ -44,10 +44,7 @@ def count(text: str) -> int:
 
 
 def show_progress(done: int) -> None:
-    """A counter on a terminal. The cursor goes back, so the next line overwrites it."""
-    if sys.stderr.isatty():
-        sys.stderr.write(f"{say('issues.progress', count=done)}\r")
-        sys.stderr.flush()
+    output.progress(say("issues.progress", count=done))
 
 
 def fetch(tracker: Tracker, args: Namespace, *, bodies: bool = True) -> Listing:
@@ -57,9 +54,7 @@ def fetch(tracker: Tracker, args: Namespace, *, bodies: bool = True) -> Listing:
 
 
 def end_progress() -> None:
-    if sys.stderr.isatty():
-        sys.stderr.write("\x1b[K")
-        sys.stderr.flush()
+    output.progress("")
 
 
 def print_notes(notes: Sequence[str]) -> None:

@@ -54,19 +54,16 @@ def _field_arguments(parser: ArgumentParser) -> None:
     dry_run_argument(parser)
 
 
-def _change(writer: Writer, args: Namespace) -> Change:
+def _change(args: Namespace) -> Change:
     given = {key: getattr(args, key) for key in KEYS if getattr(args, key) is not None}
     if [args.body, args.body_file, *given.values()].count("-") > 1:
         raise UsageError(say("issues.stdin_twice"))
     blocks = {key: text_of(text) or "" for key, text in given.items()}
-    if args.goal:
-        blocks["commitment"] = ": ".join(
-            filter(None, [writer.commitment(args.goal), blocks.get("commitment")])
-        )
     return Change(
         title=args.title,
         body=read_source(args.body_file) if args.body_file else text_of(args.body),
         blocks=blocks,
+        goal=args.goal or "",
         priority=_priority(args.priority),
         estimate=_estimate(args.estimate),
         parent=args.parent,
@@ -138,7 +135,7 @@ def new(args: Namespace) -> None:
         --entry-points "src/webhooks.py" --done-when "A test sends one event twice and sees one refund."
     """
     writer = Writer(Repo.open(), dry_run=args.dry_run)
-    _report(writer, args, writer.create(_change(writer, args), tier=_tier(args)), "created", scored=True)
+    _report(writer, args, writer.create(_change(args), tier=_tier(args)), "created", scored=True)
 
 
 def edit_arguments(parser: ArgumentParser) -> None:
@@ -160,14 +157,14 @@ def edit(args: Namespace) -> None:
     warmstart issue edit HMI-18 --append --entry-points "- src/ledger.py"
     """
     writer = Writer(Repo.open(), dry_run=args.dry_run)
-    change = _change(writer, args)
+    change = _change(args)
     change.state = args.state
     change.remove_labels, change.remove_blockers = _each(args.remove_label), _each(args.unblock)
     if vars(change) == vars(Change()) and args.tier is None:
         raise UsageError(say("issues.nothing_to_edit"))
     if args.append and change.body is not None:
         raise UsageError(say("issues.append_body"))
-    scored = bool(change.blocks or change.title or args.tier) or change.body is not None
+    scored = bool(change.blocks or change.goal or change.title or args.tier) or change.body is not None
     written = writer.edit(args.id, change, tier=_tier(args), append=args.append)
     _report(writer, args, written, "edited", scored=scored)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from warmstart.issues.blocks import replace_block
+from warmstart.issues.blocks import is_blank, read_blocks, replace_block
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ class Change:
         title: str | None = None,
         body: str | None = None,
         blocks: Mapping[str, str] | None = None,
+        append: bool = False,
+        goal: str = "",
         language: str = "en",
         state: str | None = None,
         resolution: str | None = None,
@@ -38,6 +40,8 @@ class Change:
         self.title = title
         self.body = body  # Replaces the whole description, before `blocks` is applied.
         self.blocks = dict(blocks or {})  # A block's key, and the Markdown to stand under its heading.
+        self.append = append  # Whether `blocks` are added to what is there.
+        self.goal = goal  # As typed. `references.resolve` puts it at the start of the Commitment block.
         self.language = language  # Of a heading that has to be added to a text that has none.
         self.state = state
         self.resolution = resolution  # Given with the state "closed", and "" with any other.
@@ -61,7 +65,11 @@ class Change:
             new.estimate = None
         if self.body is not None:
             new.body = self.body
+        present = read_blocks(new.body) if self.append else {}
         for key, text in self.blocks.items():
+            if not is_blank(present.get(key, "")):
+                listed = text.startswith("- ") and present[key].rpartition("\n")[2].startswith("- ")
+                text = ("\n" if listed else "\n\n").join([present[key], text])
             new.body = replace_block(new.body, key, text, self.language)
         new.labels = _merged(issue.labels, self.add_labels, self.remove_labels)
         new.blockers = _merged(issue.blockers, self.add_blockers, self.remove_blockers)

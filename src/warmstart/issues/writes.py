@@ -1,4 +1,7 @@
-"""Checked writes to any tracker. What is refused is refused here, before anything is sent."""
+"""Checked writes to any tracker. What is refused is refused before anything is sent.
+
+A remote tracker is handed each command whole, as it was typed, so that it can keep it and finish it later.
+"""
 
 from __future__ import annotations
 
@@ -6,13 +9,15 @@ from warmstart.base.errors import UsageError, UserError
 from warmstart.base.lock import Lock
 from warmstart.base.messages import say
 from warmstart.base.secrets import refuse_secrets
-from warmstart.base.text import fold, nearest, one_line, with_newlines
-from warmstart.issues.blocks import heading, is_blank, read_blocks
+from warmstart.base.text import fold, one_line, with_newlines
+from warmstart.issues.blocks import heading
 from warmstart.issues.change import Change
 from warmstart.issues.model import TIER_LABEL, Issue
-from warmstart.issues.query import Links, Scope
+from warmstart.issues.query import Scope
+from warmstart.issues.references import resolve
 from warmstart.issues.repair import FILL_IN, flag_of
 from warmstart.issues.trackers import open_tracker
+from warmstart.issues.trackers.remote import RemoteTracker
 from warmstart.issues.trackers.results import Written
 
 TYPE_CHECKING = False
@@ -55,24 +60,32 @@ class Writer:
         blank = Issue("", "", project=scope.project, labels=scope.labels, source=source, created=created)
         change.title = change.title or ""
         self._check(blank, change, tier)
+        # The file that `issue score` takes begins with the title.
+        first, _, rest = (change.body or "").partition("\n")
+        if first.startswith("# ") and fold(one_line(first[2:])) == fold(change.title):
+            change.body = rest.lstrip("\n")
+        if isinstance(self.tracker, RemoteTracker):
+            return self.tracker.writer(self.dry_run).create(blank, change)
+        resolve(self.repo, self.tracker, blank, change)
         return self.tracker.create(change.apply(blank), dry_run=self.dry_run)
 
     def edit(self, typed: str, change: Change, *, tier: str | None = None, append: bool = False) -> Written:
         """With `append`, the change's blocks are added to what is there. A tier of "" is inferred again."""
-        with self.exclusive():
-            base = self.read(typed) if self.tracker.spec == "local" else self._remote_base(typed, append)
+        change.append = append
+        if isinstance(self.tracker, RemoteTracker):
+            base = self._remote_base(typed)
             self._check(base, change, tier)
-            present = read_blocks(base.body) if append else {}
-            for key, text in change.blocks.items():
-                if not is_blank(present.get(key, "")):
-                    listed = text.startswith("- ") and present[key].rpartition("\n")[2].startswith("- ")
-                    change.blocks[key] = ("\n" if listed else "\n\n").join([present[key], text])
+            return self.tracker.writer(self.dry_run).edit(base, change, as_typed=True)
+        with self.exclusive():
+            base = self.read(typed)
+            self._check(base, change, tier)
+            resolve(self.repo, self.tracker, base, change)
             return self.tracker.edit(base, change, dry_run=self.dry_run)
 
-    def _remote_base(self, typed: str, append: bool) -> Issue:
+    def _remote_base(self, typed: str) -> Issue:
         """The issue with the text that its editor last saw, so that a later edit is not overwritten."""
         key = self.tracker.key(typed)
-        seen = None if append else self._attempt_read(key, refresh=False)
+        seen = self._attempt_read(key, refresh=False)
         # If it cannot be read the write will fail too, with the cause, and the tracker will keep the text.
         base = self._attempt_read(key, refresh=True) or Issue(key, "")
         base.body = (seen or base).body
@@ -92,30 +105,21 @@ class Writer:
 
     def close(self, typed: str, *, comment: str = "", dropped: bool = False) -> Written:
         """The comment goes first: it is the part that could not be typed again from memory."""
+        change = Change(state="closed", resolution="dropped" if dropped else "done")
+        if comment.strip() and isinstance(self.tracker, RemoteTracker):
+            _refuse(comment)
+            return self.tracker.writer(self.dry_run).comment(self.tracker.key(typed), _clean(comment), change)
         notes = self.comment(typed, comment).notes if comment.strip() else []
         with self.exclusive():
             base = self.read(typed)
             if base.state == "closed" and not dropped:
                 return Written(base, changed=bool(comment.strip()), notes=notes)
-            change = Change(state="closed", resolution="dropped" if dropped else "done")
             written = self.tracker.edit(base, change, dry_run=self.dry_run)
         written.notes[:0] = notes
         return written
 
     def read(self, typed: str) -> Issue:
         return self.tracker.get(self.tracker.key(typed), refresh=True)[0]
-
-    def commitment(self, goal: str) -> str:
-        """The Commitment line for a goal of the config or the tracker."""
-        goals = self.repo.config.goals or [each.name for each in self.tracker.goals(refresh=True)]
-        found = [each for each in goals if fold(each) == fold(goal)]
-        found = found or [each for each in goals if fold(goal) in fold(each)]
-        if goals and len(found) != 1:
-            guess = nearest(goal, goals)
-            hint = " " + say("base.did_you_mean", word=guess) if guess else ""
-            listed = one_line("; ".join(goals), 600)
-            raise UserError(say("issues.unknown_goal", goal=one_line(goal, 80), goals=listed, hint=hint))
-        return found[0] if found else goal
 
     def _check(self, base: Issue, change: Change, tier: str | None) -> None:
         """Refuses what must not be written, and puts the rest of the change in its stored form."""
@@ -127,33 +131,12 @@ class Writer:
             change.add_labels += [TIER_LABEL + tier] if tier else []
             others = (label for label in base.labels if label.lower() != TIER_LABEL + tier)
             change.remove_labels += [label for label in others if label.lower().startswith(TIER_LABEL)]
-        if change.cycle and fold(change.cycle) == "current":
-            change.cycle = self.tracker.issues(refresh=True, bodies=False).current_cycle
-            if not change.cycle:
-                raise UserError(say("issues.no_cycle"))
-        self._check_links(base, change)
-
-    def _check_links(self, base: Issue, change: Change) -> None:
-        change.parent = change.parent and self.tracker.key(change.parent)
-        change.add_blockers = [self.tracker.key(key) for key in change.add_blockers]
-        # A blocker that no longer exists must still be removable.
-        written = set(map(fold, base.blockers))
-        change.remove_blockers = [
-            key if fold(key) in written else self.tracker.key(key) for key in change.remove_blockers
-        ]
-        targets = [(key, False) for key in change.add_blockers]
-        targets += [(change.parent, True)] if change.parent else []
-        if base.id and targets:
-            links = Links(self.tracker.issues(refresh=True, bodies=False).issues)
-            for key, by_parent in targets:
-                if links.reaches(key, base.id, by_parent=by_parent):
-                    raise UserError(say("issues.circle", id=base.id, other=key))
 
 
 def check_text(change: Change) -> None:
     """Refuses secrets, an unfilled repair command and oversized text; evens out line ends."""
     _refuse(change.title, change.body, change.project, change.cycle, *change.blocks.values())
-    _refuse(*change.add_labels)
+    _refuse(change.goal, *change.add_labels)
     if change.title is not None:
         change.title = one_line(change.title)
         if not 0 < len(change.title) <= MAX_TITLE:
