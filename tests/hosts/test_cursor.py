@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -100,3 +101,12 @@ def test_the_reminder_is_one_follow_up_and_never_restarts_an_aborted_turn(cursor
     assert cursor.fire("stop", status="aborted", loop_count=0) == {}
     assert "task note" in cursor.fire("stop", status="completed", loop_count=0)["followup_message"]
     assert cursor.fire("stop", status="completed", loop_count=1) == {}
+
+
+def test_claude_codes_two_hooks_brief_once_when_they_run_side_by_side(bare):
+    cursor = Cursor(bare, "claude")
+    for session in "abcde":
+        start = cursor.payload("sessionStart", conversation_id=session)
+        with ThreadPoolExecutor() as pool:
+            replies = list(pool.map(cursor.send, ["SessionStart"] * 4, [start] * 4))
+        assert sum(map(bool, replies)) == 1

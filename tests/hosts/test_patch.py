@@ -79,8 +79,24 @@ DELETE = patch_text("*** Delete File: a.md")
             f"apply_patch <<A\n{DELETE}A\ncd b\napply_patch <<A\n{DELETE}A",
             ["a.md", os.path.join("b", "a.md")],
         ),
+        (f'bash -lc "apply_patch <<EOF\n{DELETE}EOF"', ["a.md"]),
+        (f"@'\n{DELETE}'@ | apply_patch", ["a.md"]),
+        (f"cat > p <<EOF\n{DELETE}EOF\napply_patch < p", ["a.md"]),
+        (f"(cd b; ls); apply_patch <<EOF\n{DELETE}EOF", ["a.md"]),
+        pytest.param(
+            "apply_patch <<EOF\n"
+            + patch_text("*** Add File: b", *["+it's *** End Patch"] * 20_000, "*** Delete File: a.md"),
+            ["b", "a.md"],
+            id="large",
+        ),
+        (f"cat > how.md <<'EOF'\napply_patch <<X\n{DELETE}X\nEOF", []),
         (f"cat > how-to-apply_patch.md <<'EOF'\n{DELETE}EOF", []),
     ],
 )
 def test_a_patch_in_a_shell_command_counts_only_if_it_is_applied(command, paths):
-    assert [change.path for change in patch.changes_in_command(command)] == paths
+    assert [change.path for change in patch.changes_in_command(command, "")] == paths
+
+
+def test_a_file_that_is_deleted_and_added_again_is_rewritten():
+    (change,) = patch.changes(patch_text("*** Delete File: a.md", "*** Add File: a.md", "+new"))
+    assert not change.deleted and change.edit("old\n") == "new\n"

@@ -158,10 +158,11 @@ def test_a_mistake_is_an_error_result_that_says_why_and_the_server_goes_on(proje
         ("task", {"action": "start", "name": "x", "next": token}, "secret"),
         ("check", {"fix": True}, "does not take `fix`"),
         ("read", {"action": "doc", "id": "--history"}, "--history"),
+        ("search", {"query": "x", "limit": -1}, "limit"),
         ("brief", {"directory": "missing"}, "`directory`"),
     ]:
         text = call(tool, fails=True, **arguments)
-        assert said in text and token not in text
+        assert said in text and token not in text and "usage:" not in text
     assert not (project.root / "handoffs").exists()
     call("task", action="start", name="x", issue="", take=False, note=None, unsure=[])
     project.write("docs/decisions/bad.md", "---\nid: [\n---\n")

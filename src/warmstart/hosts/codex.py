@@ -38,7 +38,7 @@ def _read_tool(event: Event, tool: str, given: Mapping[str, Any], response: obje
         if "*** Begin Patch" in event.command:
             from warmstart.hosts import patch
 
-            event.changes = patch.changes_in_command(event.command)
+            event.changes = patch.changes_in_command(event.command, event.cwd)
     elif tool.startswith("mcp__"):
         event.mcp_tool, event.mcp_arguments, event.outputs = tool, given, texts_of(response)
 

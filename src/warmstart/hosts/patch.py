@@ -11,11 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-BEGIN, END = "*** Begin Patch", "*** End Patch"
+_END = "*** End Patch"
 _ADD, _UPDATE, _DELETE = "*** Add File:", "*** Update File:", "*** Delete File:"
 _MOVE, _AT_END = "*** Move to:", "*** End of File"
-_RUNS_PATCH = r"(?:^|[;&|(])[ \t]*apply_?patch\b"
-_CHANGES_FOLDER = r"""(?:^|[;&(])[ \t]*cd[ \t]+(?:'([^']*)'|"([^"]*)"|([^\s;&]+))"""
+_PATCH = r"(?s)\*\*\* Begin Patch[ \t\r]*\n.*?(?:\n\*\*\* End Patch|\Z)"
+_STAND_IN = "warmstart_patch_"
 # The tool forgives these when it looks for a hunk's place, so a guard has to find that place too.
 _TYPOGRAPHY = str.maketrans("‐‑‒–—―−‘’‚‛“”„‟\xa0\u3000", "-------''''\"\"\"\"  ")
 _COMPARISONS: tuple[Callable[[str], str], ...] = (
@@ -29,28 +29,41 @@ _COMPARISONS: tuple[Callable[[str], str], ...] = (
 def changes(patch: str, folder: str = "") -> list[FileChange]:
     """Every file that a patch adds, updates, moves or deletes. Relative paths are joined to `folder`."""
     found = []
+    deleted: dict[str, FileChange] = {}
     for header, body in _sections(patch):
         path = os.path.join(folder, header.partition(":")[2].strip())
         if header.startswith(_ADD):
+            deleted.pop(path, None)  # deleting a file and adding it again is how models rewrite one
             found.append(writing(path, "".join(f"{line}\n" for line in _added(body))))
         elif header.startswith(_DELETE):
-            found.append(FileChange(path, deleted=True))
+            deleted[path] = FileChange(path, deleted=True)
         else:
             found.append(_update(path, body, folder))
-    return found
+    return [*found, *deleted.values()]
 
 
-def changes_in_command(command: str) -> list[FileChange]:
-    """The changes of each patch that a shell command hands to `apply_patch`; not of one it only prints."""
-    found, folder = [], ""
-    script, begun, rest = command.partition(BEGIN)
-    while begun:
-        patch, _, rest = rest.partition(END)
-        for words in re.findall(_CHANGES_FOLDER, script, re.MULTILINE):
-            folder = os.path.join(folder, "".join(words))
-        if re.search(_RUNS_PATCH, script.rstrip().rpartition("\n")[2]):
-            found += changes(patch, folder)
-        script, begun, rest = rest.partition(BEGIN)
+def changes_in_command(line: str, cwd: str) -> list[FileChange]:
+    """The changes of each patch that a shell line hands to `apply_patch`; not of one that it only prints."""
+    from warmstart.guard import shell
+
+    patches: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        """So that neither its size nor its quotes matter to the shell's reader."""
+        patches.append(found[0])
+        return f"{_STAND_IN}{len(patches) - 1}"
+
+    commands = shell.parse(re.sub(_PATCH, set_aside, line), cwd)
+    numbered = {str(number): patch for number, patch in enumerate(patches)}
+    saved = {name: command.prints() or "" for command in commands for name, _ in command.writes_to}
+    found = []
+    for command in commands:
+        if command.program in ("apply_patch", "applypatch"):
+            # PowerShell pipes a here-string, which reads as a command of one word.
+            words = [*command.words, *command.reads_from, *(command.piped_from or command).words]
+            given = " ".join([command.stdin or "", *(saved.get(word) or word for word in words)])
+            for number in dict.fromkeys(re.findall(rf"{_STAND_IN}(\d+)", given)):
+                found += changes(numbered.get(number, ""), command.cwd)
     return found
 
 
@@ -60,7 +73,7 @@ def _sections(patch: str) -> list[tuple[str, list[str]]]:
         # Inside an update, an indented header is a line of context. Elsewhere the tool accepts it.
         updating = bool(sections) and sections[-1][0].startswith(_UPDATE)
         marker = line.rstrip() if updating else line.strip()
-        if marker == END:
+        if marker == _END:
             break
         if marker.startswith((_ADD, _UPDATE, _DELETE)):
             sections.append((marker, []))

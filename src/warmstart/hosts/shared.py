@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 def printed(answer: Mapping[str, Any]) -> str:
     """The JSON of an answer's filled fields. Nothing is printed when there is nothing to say."""
     filled = {key: value for key, value in answer.items() if value not in ("", None)}
-    return json.dumps(filled, ensure_ascii=False) if filled else ""
+    # PowerShell passes a hook's output on in the console's code page, which only ASCII survives.
+    return json.dumps(filled, ensure_ascii=os.name == "nt") if filled else ""
 
 
 def within(text: str, limit: int) -> str:
@@ -95,11 +96,18 @@ def is_repeat(event: Event, stamp: str) -> bool:
     """
     if event.kind in ("before_tool", "after_tool") or not (session := session_of(event)):
         return False
+    from warmstart.base.lock import Lock
+
     # A key per kind, since Copilot runs the hooks of the start and of the first prompt side by side.
     key, mark = f"borrowed-{event.kind}", [event.source, event.agent, stamp]
-    if session.get(key) == mark:
-        return True
-    session.put(key, mark)
+    try:
+        session.touch()
+        with Lock(session.repo.state(f"sessions/{session.id}/borrowed-lock")):  # the two may run at once
+            if session.get(key) == mark:
+                return True
+            session.put(key, mark)
+    except (OSError, UserError):
+        pass  # where nothing can be written, twice is better than never
     return False
 
 

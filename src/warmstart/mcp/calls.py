@@ -62,6 +62,8 @@ class Caller:
             with contextlib.suppress(OSError):
                 session.touch()
         status, result, notes = self._captured(words, directory)
+        if notes.startswith("usage:"):  # a command line's usage is no help in calling a tool
+            notes = notes.rpartition(": error: ")[2]
         # `check` ends with 1 when it finds errors. That is its answer, not a failure of the call.
         return "\n".join(filter(None, [result, notes])), bool(status) and not result
 
