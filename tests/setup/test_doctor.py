@@ -90,3 +90,41 @@ def test_a_program_that_is_missing_or_does_not_start_is_an_error(ready, tmp_path
     (tmp_path / "bin/warmstart").write_text("#!/removed/python\n")
     (tmp_path / "bin/warmstart").chmod(0o755)
     assert doctor(ready, env=env, status=1)["claude", "fired"]["status"] == "error"
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "text", "key"),
+    [
+        ("claude", "../home/.claude/settings.json", '{"disableAllHooks": true}', "disableAllHooks"),
+        ("gemini", "../home/.gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "enabled"),
+        ("codex", "../home/.codex/config.toml", "[features]\nhooks = false\n", "features.hooks"),
+        ("codex", ".codex/config.toml", "features.hooks = false\n", "features.hooks"),
+        ("codex", ".codex/hooks.json", '{"version": 1}', "`version`"),
+    ],
+)
+def test_a_hosts_setting_that_stops_every_hook_is_named(bare, host, path, text, key):
+    bare.write(path, text)
+    done = bare.run("init", "--host", host)
+    assert key in done.stdout + done.stderr
+    assert key in doctor(bare, status=1)[host, "switch"]["message"]
+
+
+def test_the_repositorys_setting_overrides_the_users(ready):
+    ready.write("../home/.claude/settings.json", '{"disableAllHooks": true}')
+    ready.write(SETTINGS, ready.read(SETTINGS).replace("{", '{"disableAllHooks": false,', 1))
+    assert ("claude", "switch") not in doctor(ready)
+
+
+def test_an_edited_matcher_is_reported_with_the_one_to_put_back(ready):
+    ready.write(SETTINGS, ready.read(SETTINGS).replace("Read|Edit|", "", 1))
+    message = doctor(ready)["claude", "installed"]["message"]
+    assert "PreToolUse" in message and "Read|Edit|" in message
+
+
+def test_codex_must_be_seen_again_after_its_hooks_change(bare):
+    bare.run("init", "--host", "codex")
+    start = {"session_id": "s", "cwd": str(bare.root), "hook_event_name": "SessionStart"}
+    bare.run("hook", "codex", stdin=json.dumps(start))
+    assert doctor(bare)["codex", "seen"]["status"] == "ok"
+    bare.write(".codex/hooks.json", bare.read(".codex/hooks.json").replace(": 30", ": 60"))
+    assert "trust the hooks" in doctor(bare)["codex", "seen"]["message"]

@@ -76,7 +76,7 @@ def test_hook_commands_never_change():
     """If this fails, undo the change: users' trust in the hooks, and their removal, rest on these bytes."""
     commands = [WIRINGS["claude"].commands(vendored) for vendored in (False, True)]
     texts = [(each.run, each.start, each.powershell_run, each.powershell_start) for each in commands]
-    assert hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] == "f714cf094364589d"
+    assert hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16] == "15797664489df829"
 
 
 def test_neither_the_language_nor_another_host_changes_a_hook_or_gives_trust(bare, tmp_path):

@@ -61,6 +61,7 @@ def test_the_everyday_commands_work(clone):
         "why src/api/main.py",
         "issue new Refunds",
         "issue next",
+        "search refunds",
         "task done refunds --note shipped",
         "rule",
     ):

@@ -18,9 +18,10 @@ from warmstart.issues.trackers import open_tracker
 from warmstart.setup import detect, probing, vendor
 from warmstart.setup.edits.pieces import OwnFile, Piece
 from warmstart.setup.edits.plan import Plan
-from warmstart.setup.install import not_on_path, switched_off
+from warmstart.setup.install import not_on_path
 from warmstart.setup.layout import Layout
 from warmstart.setup.wiring.model import Wiring
+from warmstart.setup.wiring.obstacles import narrowed, switched_off
 from warmstart.setup.wiring.table import WIRINGS
 
 Status = Literal["ok", "warning", "error"]
@@ -125,7 +126,6 @@ def _host(plan: Plan, layout: Layout, wiring: Wiring, runnable: bool) -> Iterato
     name = wiring.name
     try:
         missing = [piece for piece in layout.hooks(wiring) if not _holds(plan, piece)]
-        switches = switched_off(plan, wiring)
     except Unreadable as error:
         yield Check(name, "installed", "error", str(error))
         return
@@ -137,15 +137,17 @@ def _host(plan: Plan, layout: Layout, wiring: Wiring, runnable: bool) -> Iterato
         yield _check(name, "installed", "error", "hooks_missing", paths=", ".join(broken))
     elif files:
         yield _check(name, "installed", "warning", "local_missing", paths=", ".join(files))
+    elif matchers := list(narrowed(plan, layout.hooks(wiring))):
+        yield Check(name, "installed", "warning", " ".join(matchers))
     else:
         yield _check(name, "installed", "ok", "hooks_ok")
-    yield from (Check(name, "switch", "error", message) for message in switches)
+    yield from (Check(name, "switch", "error", message) for message in switched_off(plan, wiring))
     shared = sorted({plan.real(piece.file) for piece in layout.hooks(wiring)} - set(layout.private_files))
     if ignored := git.ask(plan.repo.root, "check-ignore", "--", *shared):
         yield _check(name, "shared", "warning", "hooks_ignored", paths=one_line(ignored))
     if runnable and not broken:
         yield _fire(plan.repo, wiring, layout.vendored)
-    yield _seen(plan.repo, wiring)
+    yield _seen(plan.repo, wiring, shared)
 
 
 def _holds(plan: Plan, piece: Piece) -> bool:
@@ -179,11 +181,14 @@ def _fire(repo: Repo, wiring: Wiring, vendored: bool) -> Check:
     return Check(wiring.name, "fired", status, say(f"setup.doctor_{verdict}", times=shown), times)
 
 
-def _seen(repo: Repo, wiring: Wiring) -> Check:
+def _seen(repo: Repo, wiring: Wiring, hook_files: list[str]) -> Check:
     runs = [entry["at"] for entry in log.entries(repo, "hooks") if entry.get("host") == wiring.name]
+    words = {"title": wiring.title, "step": say(f"setup.trust_{wiring.name}")}
     if not runs:
-        step = say(f"setup.trust_{wiring.name}")
-        return _check(wiring.name, "seen", "warning", "never_seen", title=wiring.title, step=step)
+        return _check(wiring.name, "seen", "warning", "never_seen", **words)
+    for path in filter(repo.exists, hook_files) if wiring.trusts_each_hook else ():
+        if os.path.getmtime(repo.absolute(path)) > runs[-1]:
+            return _check(wiring.name, "seen", "warning", "not_seen_since", path=path, **words)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(runs[-1]))
     return _check(wiring.name, "seen", "ok", "seen", title=wiring.title, when=when)
 

@@ -19,12 +19,11 @@ from warmstart.setup import config_file, detect, task_index, vendor
 from warmstart.setup.config_file import Settings
 from warmstart.setup.edits import seal
 from warmstart.setup.edits.arrange import arrange
-from warmstart.setup.edits.jsontext import Document
 from warmstart.setup.edits.originals import Originals
 from warmstart.setup.edits.plan import Change, Plan
 from warmstart.setup.layout import Layout, every_piece
 from warmstart.setup.wiring.commands import VENDOR
-from warmstart.setup.wiring.model import Wiring
+from warmstart.setup.wiring.obstacles import switched_off
 from warmstart.setup.wiring.table import WIRINGS
 
 
@@ -99,15 +98,6 @@ def read_config(root: str) -> str | None:
 
 def not_on_path() -> str:
     return say("setup.not_on_path", folder=shell_word(os.path.dirname(sys.executable)))
-
-
-def switched_off(plan: Plan, wiring: Wiring) -> list[str]:
-    """A line for each of the host's settings that keeps every hook from running."""
-    return [
-        say("setup.doctor_hooks_off", path=file, key=".".join(keys))
-        for file, keys, off in wiring.off_switches
-        if Document((plan.read(file) or "").strip() or "{}").get(keys) == off
-    ]
 
 
 def _plan_config(start: str, choices: Choices) -> tuple[Plan, bool]:

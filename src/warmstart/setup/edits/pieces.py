@@ -57,6 +57,12 @@ class Entry:
         rest = _unless_empty(document.without(place))
         return rest and self.remove(rest)  # a merge may have left two
 
+    def matcher_in(self, text: str | None) -> object:
+        """The matcher of the group that holds our hook; "" if there is none."""
+        document = _document(text, self.relaxed)
+        place = self._place(document)
+        return (place and document.get((*place[: len(self.keys) + 1], "matcher"))) or ""
+
     def _place(self, document: Document) -> Keys | None:
         """Our whole group, or only our hook where someone has put theirs beside it."""
         groups = document.get(self.keys)

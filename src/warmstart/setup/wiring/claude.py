@@ -7,7 +7,7 @@ from typing import Any
 from warmstart.hosts.claude import KINDS
 from warmstart.setup.edits.pieces import Member, Piece
 from warmstart.setup.wiring.commands import Commands
-from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Wiring, nested_hook
+from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Switch, Wiring, nested_hook
 
 SHARED = ".claude/settings.json"
 # Started in a subfolder, the client loads only this one. Hooks that are the same in both run once.
@@ -66,5 +66,7 @@ WIRING = Wiring(
     variables=("CLAUDECODE",),
     instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
     skills=(".claude/skills",),
-    off_switches=((SHARED, ("disableAllHooks",), True), (LOCAL, ("disableAllHooks",), True)),
+    switch=Switch(
+        ("disableAllHooks",), True, (LOCAL, SHARED), ("CLAUDE_CONFIG_DIR", "~/.claude"), "settings.json"
+    ),
 )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from warmstart.setup.edits.pieces import Block, Entry, Piece
 from warmstart.setup.wiring.commands import Commands
-from warmstart.setup.wiring.model import PROBE_SESSION, Probe, Wiring
+from warmstart.setup.wiring.model import PROBE_SESSION, Probe, Switch, Wiring
 from warmstart.setup.wiring.parts import per_shell, probes
 
 FILE = ".codex/hooks.json"
+_CONFIG = ".codex/config.toml"
 _TOOLS = "^(Bash|apply_patch|mcp__.*)$"
 # Each event with its matcher and its timeout in seconds.
 _EVENTS = {
@@ -51,9 +52,12 @@ WIRING = Wiring(
     title="Codex CLI",
     hooks=_hooks,
     probes=_probes,
-    mcp=Block(".codex/config.toml", '[mcp_servers.warmstart]\ncommand = "warmstart"\nargs = ["mcp"]'),
+    mcp=Block(_CONFIG, '[mcp_servers.warmstart]\ncommand = "warmstart"\nargs = ["mcp"]'),
     markers=(".codex",),
     programs=("codex",),
     variables=("CODEX_THREAD_ID",),
     skills=(".agents/skills", ".codex/skills"),
+    switch=Switch(("features", "hooks"), False, (_CONFIG,), ("CODEX_HOME", "~/.codex"), "config.toml"),
+    strict_file=(FILE, "hooks", "description"),
+    trusts_each_hook=True,
 )

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 VENDOR = ".warmstart/vendor"
 LAUNCHER = f"{VENDOR}/bin/warmstart"
+# On Windows, python.org's installer puts only `py` on PATH.
+PYTHONS = ("python3", "python", "py")
 NOTICE = (
     "warmstart is not installed or does not start, so this session has no brief and no guards. "
     "Install it from its source, with Python 3.11 or later: pipx install FOLDER_OR_GIT_URL. "
@@ -61,7 +63,7 @@ class Commands:
             return installed
         tries = [
             f"[ -f {LAUNCHER} ] && command -v {python} >/dev/null && {self._copy(python)} && exit 0"
-            for python in ("python3", "python")
+            for python in PYTHONS
         ]
         return "; ".join([_TO_ROOT, *tries, installed])
 
@@ -75,8 +77,8 @@ class Commands:
         if not self.vendored:
             return installed
         to_root = "while (!(Test-Path .git) -and (Split-Path $PWD)) { Set-Location .. }"
-        copy = attempt("python", self._copy("python"), f" -and (Test-Path {LAUNCHER})")
-        return "; ".join([to_root, copy, installed])
+        copies = [attempt(each, self._copy(each), f" -and (Test-Path {LAUNCHER})") for each in PYTHONS[1:]]
+        return "; ".join([to_root, *copies, installed])
 
     def _copy(self, python: str) -> str:
         return f"{python} -I -S {LAUNCHER} hook {self.host}"

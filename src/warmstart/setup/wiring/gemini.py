@@ -5,7 +5,7 @@ from __future__ import annotations
 from warmstart.hosts.gemini import EVENTS
 from warmstart.setup.edits.pieces import Member, Piece
 from warmstart.setup.wiring.commands import Commands
-from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Wiring, nested_hook
+from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Switch, Wiring, nested_hook
 from warmstart.setup.wiring.parts import per_shell, probes
 
 FILE = ".gemini/settings.json"
@@ -62,5 +62,5 @@ WIRING = Wiring(
     instructions=("GEMINI.md",),
     instructions_setting=(FILE, "context", "fileName"),
     skills=(".agents/skills", ".gemini/skills"),
-    off_switches=((FILE, ("hooksConfig", "enabled"), False),),
+    switch=Switch(("hooksConfig", "enabled"), False, (FILE,), ("GEMINI_CLI_HOME", "~"), FILE),
 )

@@ -24,6 +24,17 @@ class Probe:
 
 
 @dataclass(frozen=True)
+class Switch:
+    """A host's setting that stops every hook. The first file that sets it decides, the user's own last."""
+
+    keys: tuple[str, ...]
+    off: bool
+    files: tuple[str, ...]
+    home: tuple[str, str]  # the variable that names the user's folder, and its default
+    user_file: str
+
+
+@dataclass(frozen=True)
 class Wiring:
     name: str  # as in `warmstart hook NAME`; its trust step is the message `setup.trust_NAME`
     title: str
@@ -41,7 +52,9 @@ class Wiring:
     instructions_setting: tuple[str, ...] = ()  # a JSON file and the keys in it that replace `instructions`
     skills: tuple[str, ...] = (".agents/skills",)  # the folders that it reads, the preferred one first
     notice_key: str = "systemMessage"  # the top-level key of a session-start reply that gets text shown
-    off_switches: tuple[tuple[str, tuple[str, ...], object], ...] = ()  # file, keys, value that stops hooks
+    switch: Switch | None = None
+    strict_file: tuple[str, ...] = ()  # a JSON file, and its only top-level keys: with another it is ignored
+    trusts_each_hook: bool = False  # so a change of the hook file may need trust again
 
     def commands(self, vendored: bool) -> Commands:
         return Commands(self.name, vendored, self.notice_key)

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 from warmstart.setup.edits.pieces import Member, OwnFile, Piece
-from warmstart.setup.wiring.commands import LAUNCHER, NOTICE, Commands
+from warmstart.setup.wiring.commands import LAUNCHER, NOTICE, PYTHONS, Commands
 from warmstart.setup.wiring.model import PROBE_SESSION, Probe, Wiring
 from warmstart.setup.wiring.parts import probes
 
@@ -16,7 +16,7 @@ _SERVER = {"type": "local", "command": ["warmstart", "mcp"]}
 
 def _hooks(commands: Commands) -> list[Piece]:
     source = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    copies = [[python, "-I", "-S", LAUNCHER] for python in ("python3", "python")] if commands.vendored else []
+    copies = [[python, "-I", "-S", LAUNCHER] for python in PYTHONS] if commands.vendored else []
     for placeholder, value in (("__PROGRAMS__", [*copies, ["warmstart"]]), ("__NOTICE__", NOTICE)):
         source = source.replace(placeholder, json.dumps(value))
     return [OwnFile(FILE, source)]
