@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,8 +7,25 @@ from hypothesis import settings
 from tests.project import Project, clean_environment
 from warmstart.base.messages import use_language
 
+PRIVILEGE_NOT_HELD = 1314
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    try:
+        return (yield)
+    except OSError as error:
+        if getattr(error, "winerror", None) == PRIVILEGE_NOT_HELD:
+            pytest.skip("needs symlinks, which Windows allows only in developer mode")
+        raise
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs POSIX programs, signals or file names")
 
 
 @pytest.fixture(autouse=True)

@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+
+import pytest
 
 SCRIPTS = sysconfig.get_path("scripts")
 WARMSTART = str(Path(SCRIPTS) / ("warmstart.exe" if sys.platform == "win32" else "warmstart"))
@@ -42,14 +45,21 @@ class Project:
 
     def call(self, *argv, stdin="", cwd=".", env=None, status=0):
         """Run any program. `status=None` accepts every exit status."""
+        program, *words = map(str, argv)
+        # Windows would look in its own folders first, where `bash` starts WSL, and then on our PATH.
+        found = shutil.which(program, path=self.env["PATH"])
+        if not found and program in ("sh", "bash"):
+            pytest.skip(f"needs a POSIX shell, and `{program}` is not on PATH")
         done = subprocess.run(
-            [str(word) for word in argv],
+            [found if found and sys.platform == "win32" else program, *words],
             cwd=self.root / cwd,
             env={**self.env, **(env or {})},
-            input=stdin,
+            input=stdin.encode(),  # as text, Windows would change its line ends
             capture_output=True,
-            encoding="utf-8",
             timeout=180,
+        )
+        done.stdout, done.stderr = (
+            each.decode().replace("\r\n", "\n") for each in (done.stdout, done.stderr)
         )
         assert status in (None, done.returncode), f"{argv} gave {done.returncode}\n{done.stdout}{done.stderr}"
         return done

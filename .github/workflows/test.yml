@@ -21,6 +21,8 @@ jobs:
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
+    env:
+      PYTHONUTF8: "1" # for the tests' own files; the commands that they run do not inherit it
     defaults:
       run:
         shell: bash
@@ -32,7 +34,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python scripts/dev.py demo
-      - run: python scripts/dev.py test
+      - run: python scripts/dev.py test -rsfE
 
   # Lint, the browser tests and the real agent clients. As root, to install packages and isolate the network.
   full:

@@ -9,6 +9,8 @@ import sys
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if os.name == "nt":  # or a `git.exe` in the repository would be run in place of git
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     if arguments[:1] != ["mcp"]:
         gc.disable()  # the process is over before a collection could pay
     if arguments[:1] == ["hook"] and not {"-h", "--help"} & set(arguments):

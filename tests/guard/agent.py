@@ -2,6 +2,9 @@
 
 import itertools
 import json
+import sys
+
+import pytest
 
 _calls = itertools.count()
 
@@ -66,6 +69,8 @@ class Agent:
 
     def shell(self, command, meanwhile=None):
         def act():
+            if sys.platform == "darwin" and "sed -i " in command:
+                pytest.skip("needs GNU sed")
             done = self.project.call("bash", "-c", command, cwd=self.cwd, env=self.env, status=None)
             if meanwhile:
                 meanwhile()

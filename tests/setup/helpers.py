@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import sys
 
 import pytest
 
@@ -12,7 +11,7 @@ EVERY_HOST = ("--host", ",".join(HOSTS))
 SETTINGS, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
 RETIRED = "docs/99-archive/old.md"
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs symlinks and POSIX programs")
+posix_only = pytest.mark.posix
 
 
 def tree(project):
@@ -34,7 +33,7 @@ def fire(project, event, *, start=".", env=None, shell="sh", **fields):
     folder = str(project.root / start)
     payload = {"session_id": "s1", "cwd": folder, "hook_event_name": event, **fields}
     return project.call(
-        shutil.which(shell),
+        shutil.which(shell) or pytest.skip(f"needs {shell}"),
         "-c",
         installed_command(project, event),
         stdin=json.dumps(payload, ensure_ascii=False),

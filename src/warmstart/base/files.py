@@ -11,11 +11,15 @@ from warmstart.base.messages import say
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 MAX_BYTES = 16 * 1024 * 1024
 MARKDOWN = (".md", ".markdown", ".mdx")
 _BINARY = getattr(os, "O_BINARY", 0)
+_BUSY_RETRIES = 9 if os.name == "nt" else 0
 
 Listing = dict[str, os.stat_result]
 
@@ -31,14 +35,30 @@ def read_text(path: str, limit: int = MAX_BYTES) -> str:
             raise Unreadable(say("base.not_a_file"), path=path)
         if status.st_size > limit:
             raise Unreadable(say("base.too_large", limit=limit >> 20), path=path)
-        with open(path, "rb", buffering=0) as file:
-            return decode(file.readall(), path)
+        return decode(_patiently(_read_bytes, path), path)
     except NotADirectoryError:
         raise FileNotFoundError(path) from None
     except FileNotFoundError:
         raise
     except OSError as error:
         raise Unreadable(error.strerror or str(error), path=path) from error
+
+
+def _read_bytes(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _patiently(action: Callable[..., T], *paths: str) -> T:
+    """Windows refuses to replace or delete a file that is being read, and the reverse. Wait up to 2 s."""
+    for attempt in range(_BUSY_RETRIES):
+        try:
+            return action(*paths)
+        except PermissionError:
+            import time
+
+            time.sleep(0.004 * 2**attempt)
+    return action(*paths)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -64,7 +84,7 @@ def write_text(path: str, text: str, *, durable: bool = True) -> None:
                 os.fsync(file.fileno())
         if os.path.exists(target):
             os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
-        os.replace(scratch, target)
+        _patiently(os.replace, scratch, target)
     except OSError as error:
         if os.path.exists(scratch):
             os.unlink(scratch)
@@ -73,7 +93,7 @@ def write_text(path: str, text: str, *, durable: bool = True) -> None:
 
 def remove(path: str) -> None:
     try:
-        os.unlink(path)
+        _patiently(os.unlink, path)
     except FileNotFoundError:
         pass
 
@@ -90,8 +110,7 @@ def create_empty(path: str) -> bool:
 def read_json(path: str) -> Any:
     """One of our own bookkeeping files; None if it is absent or damaged."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return json.loads(file.readall())
+        return json.loads(_patiently(_read_bytes, path))
     except (OSError, ValueError, RecursionError):
         return None
 

@@ -15,7 +15,7 @@ from warmstart.cli.commands import COMMANDS, GROUPS
 
 def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     try:
         status = _guarded(arguments)
         sys.stdout.flush()
