@@ -130,15 +130,15 @@ def test_the_thin_count_follows_edits_and_counts_only_active_issues(issues, proj
     assert lookups.thin_count(Repo(str(project.root))) == (0, True)
 
 
-@pytest.mark.parametrize("command", [["issue", "list"], ["issue", "comment", "i0", "Seen."], ["daily"]])
+@pytest.mark.parametrize("command", [["issue", "next"], ["issue", "comment", "i0", "Seen."], ["daily"]])
 def test_the_brief_scores_a_handful_and_says_so_until_a_command_scores_the_rest(project, command):
-    for number in range(12):
+    for number in range(45):
         project.write(f".warmstart/issues/i{number}.md", f"# Redesign part {number}\n")
     told = project.run("brief").stdout
-    assert "At least 5 active" in told and "not scored yet" in told
+    assert "At least 20 active" in told and "not scored yet" in told
     project.run(*command)
     told = project.run("brief").stdout
-    assert "- 12 active" in told and "not scored yet" not in told
+    assert "- 45 active" in told and "not scored yet" not in told
 
 
 def test_check_calls_an_issue_thin_only_while_its_file_is_changed(issues, project):

@@ -108,7 +108,6 @@ def list_issues(args: Namespace) -> None:
     if len(shown) < len(issues):
         (output.note if args.json else output.line)(say("issues.more", count=len(issues) - len(shown)))
     print_notes(caveats(listing))
-    score_the_rest(repo, tracker)
 
 
 def show_arguments(parser: ArgumentParser) -> None:

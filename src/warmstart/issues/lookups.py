@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from warmstart.issues.model import Issue
     from warmstart.issues.trackers.protocol import Tracker
 
-HANDFUL = 5
+HANDFUL = 20
 _COUNT = "issue-thin"
 # Nothing is cached about a file until its timestamp is this old, and a command may have just written one.
 _SETTLE_SECONDS = 0.025
