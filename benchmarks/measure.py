@@ -1,64 +1,155 @@
-"""Times whole processes, each run beside a run of the bare interpreter so that load affects both alike."""
+"""Times a case, each run beside a run of the bare interpreter so that load affects both alike."""
 
-import os
+import json
+import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from tests.project import Project
 
-BARE = [sys.executable, "-I", "-S", "-c", "pass"]
+# A file that changed this instant is not cached yet. No person or agent is quicker than this.
+SETTLE_SECONDS = 0.025
+LONG_SECONDS = 0.2  # a run this long varies little, so one will do
+BUDGET_SIZE, LARGE_SIZE = 1_000, 10_000
+
+
+class WrongAnswer(Exception):
+    """The time of a failure means nothing."""
+
+
+@dataclass
+class Run:
+    status: int
+    wall: float
+    processor: float
+    megabytes: float
+    stdout: str
+    stderr: str
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Times are in B. All are for 1,000 documents, unless their name says `large`."""
+
+    warm: float | None = None
+    cold: float | None = None
+    large: float | None = None
+    megabytes: float | None = None
+    large_megabytes: float | None = None
+
+    def time(self, size: int, cache: str) -> float | None:
+        limits = {(BUDGET_SIZE, "warm"): self.warm, (BUDGET_SIZE, "cold"): self.cold}
+        return (limits | {(LARGE_SIZE, "warm"): self.large}).get((size, cache))
+
+    def memory(self, size: int) -> float | None:
+        return {BUDGET_SIZE: self.megabytes, LARGE_SIZE: self.large_megabytes}.get(size)
 
 
 @dataclass
 class Case:
     name: str
-    argv: list[str]
-    stdin: str = ""
-    expect: str | None = (
-        None  # text that the output must hold ("" for none at all), or the time means nothing
-    )
-    budget: float | None = None  # in B, with 1,000 documents
-    large_budget: float | None = None  # with 10,000
+    run: Callable[[], Run]
+    expect: str  # what stdout or stderr must hold; "" for silence
+    budget: Budget = Budget()
     prepare: Callable[[], object] | None = None  # before each run, untimed
+    undo: Callable[[], object] | None = None  # after each run, untimed
+    status: int = 0
+    cache: Path | None = None  # the folder to delete for a cold run
+    warm_only: bool = False
 
 
 @dataclass
 class Result:
-    seconds: float
+    part: str
+    name: str
+    size: int
+    cache: str
+    budget: Budget
+    milliseconds: float
     ratio: float  # to B
+    megabytes: float
+
+    @property
+    def too_slow(self) -> bool:
+        return round(self.ratio, 1) > (self.budget.time(self.size, self.cache) or float("inf"))
+
+    @property
+    def too_large(self) -> bool:
+        return round(self.megabytes) > (self.budget.memory(self.size) or float("inf"))
 
 
-def run_once(project: Project, argv: list[str], stdin: str = "") -> tuple[float, float, str]:
-    """Wall seconds, processor seconds (children's too) and output."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
-        given.write(stdin.encode())
-        given.seek(0)
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            argv, cwd=project.root, env=project.env, stdin=given, stdout=printed, stderr=printed
+class Timer:
+    def __init__(self, scratch: Path, python: Path, runs: int, *, by_processor: bool) -> None:
+        self.runs, self.by_processor = runs, by_processor
+        self.offline = _without_network()
+        self.baselines: list[float] = []
+        self._bare = (Project(scratch, {}), [str(python), "-I", "-S", "-c", "pass"])
+        self._streams = [scratch / name for name in ("stdin", "stdout", "stderr")]
+        self._stopwatch = subprocess.Popen(
+            [*self.offline, sys.executable, "-I", "-S", Path(__file__).with_name("stopwatch.py")],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
         )
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        wall = time.perf_counter() - started
-        printed.seek(0)
-        return wall, usage.ru_utime + usage.ru_stime, printed.read().decode(errors="replace")
 
+    def close(self) -> None:
+        self._stopwatch.communicate()
 
-def measure(project: Project, case: Case, runs: int, *, cpu: bool = False) -> Result:
-    """The median of `runs`, after one run that warms the cache and checks the answer."""
-    times, bare = [], []
-    for _ in range(runs + 1):
+    def run(self, project: Project, argv: list[str], stdin: str = "") -> Run:
+        program = shutil.which(argv[0], path=project.env.get("PATH"))
+        if program is None:
+            raise SystemExit(f"{argv[0]} is not installed.")
+        self._streams[0].write_text(stdin, "utf-8")
+        request = [[program, *argv[1:]], str(project.root), project.env, [*map(str, self._streams)]]
+        print(json.dumps(request), file=self._stopwatch.stdin, flush=True)
+        figures = json.loads(self._stopwatch.stdout.readline())
+        return Run(*figures, *(path.read_text("utf-8", "replace") for path in self._streams[1:]))
+
+    def measure(self, part: str, case: Case, size: int, cache: str) -> Result:
+        """The median of all the runs for a case with a budget, and otherwise of three, or one long run."""
+        if cache == "warm" and case.cache:
+            self._once(case, cache)
+        runs, bare = [], [self.run(*self._bare)]
+        wanted = self.runs if case.budget.time(size, cache) else min(self.runs, 3)
+        while len(runs) < wanted:
+            runs.append(self._once(case, cache))
+            bare.append(self.run(*self._bare))
+            if runs[0].wall > LONG_SECONDS and not case.budget.time(size, cache):
+                bare.append(self.run(*self._bare))
+                break
+        seconds, baseline = (statistics.median(map(self._seconds, each)) for each in (runs, bare))
+        self.baselines.append(baseline)
+        peak = max(run.megabytes for run in runs)
+        return Result(part, case.name, size, cache, case.budget, seconds * 1000, seconds / baseline, peak)
+
+    def _once(self, case: Case, cache: str) -> Run:
         if case.prepare:
             case.prepare()
-        bare.append(run_once(project, BARE)[cpu])
-        *seconds, output = run_once(project, case.argv, case.stdin)
-        wrong = case.expect is not None and (case.expect not in output if case.expect else bool(output))
-        if wrong or "Traceback" in output:
-            raise SystemExit(f"{case.name}: expected {case.expect!r}, got:\n{output[:2000]}")
-        times.append(seconds[cpu])
-    median = statistics.median(times[1:])
-    return Result(median, median / statistics.median(bare))
+        if cache == "cold":
+            shutil.rmtree(case.cache, ignore_errors=True)
+        if case.prepare or case.undo:
+            time.sleep(SETTLE_SECONDS)
+        run = case.run()
+        if case.undo:
+            case.undo()
+        output = run.stdout + run.stderr
+        answered = case.expect in output if case.expect else not output
+        if not answered or run.status != case.status or "Traceback" in output:
+            raise WrongAnswer(f"expected {case.expect!r}, got status {run.status} and:\n{output[:1500]}")
+        return run
+
+    def _seconds(self, run: Run) -> float:
+        return run.processor if self.by_processor else run.wall
+
+
+def _without_network() -> list[str]:
+    """The words that start a command in a network namespace of its own; none where that is not allowed."""
+    for words in (["unshare", "-n"], ["unshare", "-rn"]) if shutil.which("unshare") else ():
+        if subprocess.run([*words, "true"], capture_output=True).returncode == 0:
+            return words
+    return []
