@@ -79,6 +79,7 @@ def test_a_cache_from_another_checkout_is_not_believed(project):
     assert Catalog(Repo.open(str(copy))).view("probe", lambda: "ours") == "ours"
 
 
+@pytest.mark.posix  # on Windows the ctime is the time of creation
 def test_an_edit_that_keeps_the_size_and_the_mtime_is_noticed(project):
     path = project.root / project.doc("docs/decisions/a.md", "ADR-1", "AAAA")
     time.sleep(0.05)

@@ -6,6 +6,7 @@ import os
 import re
 
 from warmstart.base import git
+from warmstart.base.paths import native
 from warmstart.base.text import nfc
 from warmstart.guard.printed import LIVE
 from warmstart.guard.prose import RUN, joined, unnumbered, words_of
@@ -39,7 +40,7 @@ class Names:
     def file(self, name: str) -> str | None:
         """The retired document that a path means; LIVE for another file; None if it is no path."""
         if name not in self._known:
-            self._known[name] = self._find(name.replace("\\", "/"))
+            self._known[name] = self._find(native(name).replace("\\", "/"))
         return self._known[name]
 
     def _find(self, name: str) -> str | None:

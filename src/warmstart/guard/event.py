@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from warmstart.base.paths import native
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -88,7 +90,7 @@ class Event:
     def __init__(self, host: str, kind: Kind, cwd: str, payload: Mapping[str, Any]) -> None:
         self.host = host
         self.kind: Kind = kind
-        self.cwd = cwd
+        self.cwd = native(cwd)
         self.payload = payload  # for the adapter alone
 
 

@@ -5,7 +5,7 @@ It never fails and runs nothing. What it cannot see through is judged afterwards
 
 from __future__ import annotations
 
-import os
+from warmstart.base.paths import shell_path
 
 MAX_CHARACTERS = 256 * 1024
 MAX_DEPTH = 20
@@ -133,7 +133,7 @@ class _Scanner:
                 if "$" not in value:
                     self.variables[name] = value
         elif command.program in ("cd", "pushd"):
-            self.cwd = os.path.join(self.cwd, os.path.expanduser(given[-1] if given else "~"))
+            self.cwd = shell_path(given[-1] if given else "~", self.cwd)
         elif command.program in _SHELLS and len(given) > 1 and given[0][:1] == "-" and given[0][-1] == "c":
             _Scanner(given[1], self.found, self.depth).commands(self.cwd)
             return command

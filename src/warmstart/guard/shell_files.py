@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from warmstart.base.paths import shell_path
 from warmstart.base.text import today
 from warmstart.guard.event import FileChange, writing
 
@@ -127,7 +128,7 @@ def _prints_no_text(command: Command) -> bool:
 
 
 def _locate(command: Command, word: str) -> str:
-    return os.path.join(command.cwd, os.path.expanduser(word))
+    return shell_path(word, command.cwd)
 
 
 def _expand(command: Command, words: list[Word]) -> list[str]:

@@ -6,6 +6,7 @@ import os
 
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
+from warmstart.base.paths import native
 from warmstart.base.repo import Repo, find_root, is_set_up
 from warmstart.base.sessions import Session
 from warmstart.docs.places import Places
@@ -136,9 +137,8 @@ def list_findings(findings: Sequence[Finding]) -> str:
 
 def absolute(name: str, cwd: str) -> str:
     """Agents mix the spellings of Windows and POSIX, on both."""
-    if os.sep == "\\" and name[:1] == name[2:3] == "/" and name[1:2].isalpha():
-        name = f"{name[1]}:{name[2:]}"  # Git Bash
-    elif "\\" in name and not os.path.lexists(os.path.join(cwd, name)):
+    name = native(name)
+    if "\\" in name and not os.path.lexists(os.path.join(cwd, name)):
         name = name.replace("\\", "/")
     return os.path.normpath(os.path.join(cwd, name))
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os
 
+from warmstart.base.paths import native
 from warmstart.guard.event import Event, FileChange, replacing, writing
 from warmstart.hosts.claude import KINDS
 from warmstart.hosts.shared import is_repeat, is_wired, printed, texts_of
@@ -40,7 +41,7 @@ def read(payload: Mapping[str, Any]) -> Event | None:
     # A follow-up would restart a turn that the person stopped.
     if kind is None or kind == "subagent_start" or payload.get("status") in ("aborted", "error"):
         return None
-    event = Event("cursor", kind, _native(payload.get("cwd") or "") or _project(payload), payload)
+    event = Event("cursor", kind, payload.get("cwd") or _project(payload), payload)
     event.project = _project(payload)
     event.session = payload.get("conversation_id") or payload.get("session_id") or ""
     event.prompt = payload.get("prompt") or ""
@@ -65,12 +66,7 @@ def read_borrowed(payload: Mapping[str, Any]) -> Event | None:
 
 def _project(payload: Mapping[str, Any]) -> str:
     roots = payload.get("workspace_roots") or [os.environ.get("CURSOR_PROJECT_DIR") or os.getcwd()]
-    return _native(roots[0])
-
-
-def _native(path: str) -> str:
-    """On Windows, folders arrive as a URI's path: `/c:/shop`."""
-    return path[1:] if path[:1] == "/" and path[2:4] == ":/" else path
+    return native(roots[0])
 
 
 def _decoded(value: Any) -> Any:
@@ -96,7 +92,7 @@ def _read_tool(event: Event, tool: str, given: Any, output: object) -> None:
         event.outputs = texts_of(result)
     elif tool in ("Shell", "Grep"):
         event.command = given.get("command", "")
-        event.cwd = os.path.join(event.cwd, _native(given.get("working_directory") or given.get("cwd") or ""))
+        event.cwd = os.path.join(event.cwd, native(given.get("working_directory") or given.get("cwd") or ""))
         event.output_folder = path
         streams = result.values() if isinstance(result, dict) else [output]
         event.outputs = [text for text in streams if isinstance(text, str) and text]

@@ -12,6 +12,7 @@ import re
 
 from warmstart.base import files
 from warmstart.base.errors import UserError
+from warmstart.base.paths import shell_path
 from warmstart.base.text import BOM
 from warmstart.issues.words import state_of
 
@@ -138,7 +139,7 @@ def _gh_arguments(arguments: Sequence[str]) -> tuple[list[str], Flags]:
 
 
 def _place(name: str, cwd: str) -> str:
-    return os.path.normpath(os.path.join(cwd, os.path.expanduser(name)))
+    return os.path.normpath(shell_path(name, cwd))
 
 
 def _file_text(name: str, cwd: str, written: Written) -> str | None:
