@@ -1,13 +1,16 @@
 """`stats` and bare `warmstart`."""
 
+import io
 import os
 import re
 import subprocess
+import threading
 import unicodedata
 
 import pytest
 
 from tests.project import WARMSTART, Project
+from warmstart.cli import output
 from warmstart.report.stats import estimated_tokens, percentile
 
 
@@ -24,7 +27,7 @@ def on_terminal(project, *arguments, **variables):
         except OSError:  # Linux's way of saying that the other end has closed
             pass
     os.close(ours)
-    return printed.decode()
+    return re.sub(r"[^\n]*\r(?!\n)", "", printed.decode())  # as it is left once progress is wiped
 
 
 def cells(text):
@@ -34,6 +37,8 @@ def cells(text):
 def test_stats_measures_the_brief_that_sessions_get_and_what_the_hooks_did(shop):
     data = shop.json("stats")
     assert data["brief"]["characters"] == shop.json("brief")["characters"]
+    for key in ("characters", "estimated_tokens"):
+        assert sum(part[key] for part in data["brief"]["sections"].values()) == data["brief"][key]
     retired = sum(len(shop.read(f"docs/decisions/{number}.md")) for number in range(1, 13))
     assert data["everything"]["parts"]["retired"]["characters"] == retired
     assert (data["hooks"]["calls"], data["brief_history"][0]["briefs"]) == (3, 1)
@@ -91,3 +96,28 @@ def test_korean_columns_line_up(project):
     assert len({cells(line.partition("#")[0]) for line in steps}) == 1
     table = re.sub(r"\x1b\[[\d;]*m", "", on_terminal(project, "stats")).splitlines()[1:5]
     assert len(set(map(cells, table))) == 1
+
+
+def test_long_work_is_announced_on_a_terminal_and_then_wiped(monkeypatch):
+    shown = threading.Event()
+
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+        def flush(self):
+            shown.set()
+
+    monkeypatch.setattr("sys.stderr", terminal := Terminal())
+    monkeypatch.setattr("warmstart.base.messages._language", "en")
+    assert output.awaited("check", lambda: shown.wait(60))
+    assert re.fullmatch(r"\rChecking…\r {9,}\r\r", terminal.getvalue())
+
+
+def test_a_snippet_wraps_between_words_and_keeps_its_indent(project):
+    project.doc("docs/decisions/1.md", "ADR-0001", "환불", body="환불은 하루 안에 처리한다 " * 8)
+    printed = re.sub(r"\x1b\[[\d;]*[mK]", "", on_terminal(project, "search", "환불", COLUMNS="40"))
+    lines = [line for line in printed.splitlines() if line.startswith("  ")]
+    assert len(lines) > 2
+    assert max(map(cells, lines)) <= 40
+    assert set(" ".join(lines).split()) == {"환불은", "하루", "안에", "처리한다"}

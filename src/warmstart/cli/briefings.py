@@ -11,7 +11,7 @@ from warmstart.briefings import markdown
 from warmstart.briefings import weekly as weekly_data
 from warmstart.briefings.survey import Survey
 from warmstart.cli import output
-from warmstart.cli.issue import count, end_progress, scope_arguments, scope_of, show_progress
+from warmstart.cli.issue import count, scope_arguments, scope_of, show_progress
 
 
 def daily_arguments(parser: ArgumentParser) -> None:
@@ -73,6 +73,6 @@ def weekly(args: Namespace) -> None:
 
 def _survey(args: Namespace) -> Survey:
     repo = Repo.open()
-    survey = Survey(repo, scope_of(repo, args), refresh=not args.cached, progress=show_progress)
-    end_progress()
-    return survey
+    return output.awaited(
+        "scores", lambda: Survey(repo, scope_of(repo, args), refresh=not args.cached, progress=show_progress)
+    )

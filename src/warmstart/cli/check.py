@@ -48,7 +48,7 @@ def check(args: Namespace) -> int:
         for line in done:
             output.note(line)
     else:
-        found = run.check(repo, args.paths, args.base)
+        found = output.awaited("check", lambda: run.check(repo, args.paths, args.base))
     if args.json or args.format == "json":
         output.as_json([finding.as_json() for finding in found])
     elif args.format == "github":

@@ -11,11 +11,14 @@ from warmstart.base.text import one_line, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
+    from typing import TypeVar
 
     from rich.console import Console
 
     from warmstart.base.findings import Finding
+
+    Result = TypeVar("Result")
 
 _COLOURS = {
     "error": "red",
@@ -28,6 +31,9 @@ _COLOURS = {
     "superseded": "dim",
     "archived": "dim",
 }
+_PATIENCE = 0.4  # seconds
+
+_progress_width = 0
 
 
 def line(text: str = "") -> None:
@@ -37,9 +43,35 @@ def line(text: str = "") -> None:
 
 def note(text: str) -> None:
     """Print to stderr what is not the command's result."""
+    progress("")
     sys.stdout.flush()
     sys.stderr.write(printable(text) + "\n")
     sys.stderr.flush()
+
+
+def progress(text: str) -> None:
+    """Say on a terminal what is taking time. The next call replaces the line, and "" clears it."""
+    global _progress_width
+    if (text or _progress_width) and sys.stderr.isatty():
+        sys.stderr.write(f"{' ' * _progress_width}\r{text}\r")
+        sys.stderr.flush()
+        _progress_width = 2 * len(text)  # a Korean syllable is two cells wide
+
+
+def awaited(name: str, work: Callable[[], Result]) -> Result:
+    """Do work that takes seconds in a large repository. If it keeps a person waiting, say what it is."""
+    if not sys.stderr.isatty():
+        return work()
+    from threading import Timer
+
+    timer = Timer(_PATIENCE, lambda: progress(say(f"status.busy_{name}")))
+    timer.start()
+    try:
+        return work()
+    finally:
+        timer.cancel()
+        timer.join()
+        progress("")
 
 
 def as_json(value: object) -> None:

@@ -14,7 +14,7 @@ from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.briefings.survey import Survey
 from warmstart.cli import output, styled
-from warmstart.cli.issue import end_progress, print_notes, scope_arguments, scope_of, show_progress
+from warmstart.cli.issue import print_notes, scope_arguments, scope_of, show_progress
 from warmstart.issues.query import caveats
 from warmstart.report import stats as figures
 from warmstart.report.tables import Table, tables
@@ -39,11 +39,12 @@ def report(args: Namespace) -> None:
     from warmstart.report.render import destination, render
 
     repo = Repo.open()
-    if args.out == "-":
-        sys.stdout.write(render(_survey(repo, args)))
+    path = None if args.out == "-" else destination(repo, args.out)
+    page = output.awaited("report", lambda: render(_survey(repo, args)))
+    if path is None:
+        sys.stdout.write(page)
         return
-    path = destination(repo, args.out)
-    files.write_text(path, render(_survey(repo, args)), durable=False)
+    files.write_text(path, page, durable=False)
     if args.json:
         output.as_json({"path": repo.relative(path) or path, "bytes": os.path.getsize(path)})
     else:
@@ -63,7 +64,6 @@ def _survey(repo: Repo, args: Namespace) -> Survey:
         survey = Survey(repo, scope_of(repo, args), refresh=False)
         survey.listing.offline = say("report.tracker_failed")
         output.note(str(error))
-    end_progress()
     return survey
 
 
@@ -76,14 +76,15 @@ def stats(args: Namespace) -> None:
       warmstart stats
       warmstart stats --json
     """
-    survey = Survey(Repo.open(), refresh=False)
-    data = figures.stats(survey)
+    repo = Repo.open()
+    survey = output.awaited("scores", lambda: Survey(repo, refresh=False))
+    data = output.awaited("stats", lambda: figures.stats(survey))
     if args.json:
         output.as_json(data)
     else:
         for table in tables(data).values():
             _print(table)
-        styled.lines([[(say("stats.method"), "dim")]])
+        styled.lines([[(say("stats.method"), "dim")]], prose=True)
     print_notes(caveats(survey.listing))
 
 
@@ -103,4 +104,4 @@ def _print(table: Table) -> None:
         Console(highlight=False).print(grid)
     elif table.rows:
         output.table((), [table.headers, *table.rows])
-    styled.lines([[(table.note, "dim")], []])
+    styled.lines([[(table.note, "dim")], []], prose=True)

@@ -30,7 +30,7 @@ def status(args: Namespace) -> None:
       warmstart
       warmstart status --json
     """
-    data = overview()
+    data = output.awaited("check", overview)
     if args.json:
         output.as_json(data)
     else:
@@ -55,7 +55,7 @@ def _state(data: Data) -> list[Line]:
     tasks, found = data["tasks"], data["findings"]
     branch = f" ({one_line(data['branch'])})" if data["branch"] else ""
     documents = [say(f"status.{name}", count=count) for name, count in data["documents"].items() if count]
-    verdict = say("base.finding_count", **found) if any(found.values()) else say("status.clean")
+    counts = [say(f"status.{name if n > 1 else name[:-1]}", count=n) for name, n in found.items() if n]
     colour = "red" if found["errors"] else "yellow" if found["warnings"] else "green"
     return [
         [(one_line(data["repository"]), "bold"), (branch, "dim")],
@@ -65,7 +65,7 @@ def _state(data: Data) -> list[Line]:
         _row("documents", ", ".join(documents) or say("status.none")),
         _row("issues", _issues(data["issues"])),
         *([(f"  {one_line(note)}", "dim")] for note in data["issues"]["notes"][:_TASKS]),
-        _row("check", verdict, colour),
+        _row("check", ", ".join(counts) or say("status.clean"), colour),
         [],
         *_steps(_next(data)),
     ]

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
     Line = Sequence[tuple[str, str]]  # pieces of text, each with a rich style
 
 
-def lines(rows: Sequence[Line]) -> None:
-    """Plain text in a pipe, and in the copy that `init --vendor` makes, which has no rich."""
+def lines(rows: Sequence[Line], *, prose: bool = False) -> None:
+    """Plain text in a pipe, and in the copy that `init --vendor` makes, which has no rich.
+
+    `prose` is wrapped between words, under its indent. Other lines stay whole, so a command can be copied.
+    """
     if output.on_terminal():
         try:
             from rich.console import Console
@@ -25,8 +28,10 @@ def lines(rows: Sequence[Line]) -> None:
         else:
             console = Console(highlight=False)
             for row in rows:
-                console.print(
-                    Text.assemble(*((printable(text), style) for text, style in row)), soft_wrap=True
-                )
+                line = Text.assemble(*((printable(text), style) for text, style in row))
+                indent = len(line) - len(line.plain.lstrip(" "))
+                for part in line[indent:].wrap(console, console.width - indent) if prose else [line[indent:]]:
+                    part.rstrip()
+                    console.print(Text(" " * indent) + part, soft_wrap=True)
             return
     sys.stdout.write("".join(printable("".join(text for text, _ in row)) + "\n" for row in rows))

@@ -34,17 +34,18 @@ def stats(survey: Survey) -> Data:
     catalog, board = Catalog(repo), Board(repo)
     brief = compose(catalog, board, None)
     everything = _everything(catalog, board, survey)
+    # Each section but the last has its line end, so that they add up to the brief.
+    last = next(reversed(brief.parts))
+    sections = {name: size([text + "\n" * (name != last)]) for name, text in brief.parts.items()}
     return {
         "brief": {
-            **size([brief.text]),
+            **_total(sections),
+            "count": 1,
             "budget": repo.config.budgets["brief_characters"],
-            "sections": {name: size([text]) for name, text in brief.parts.items()},
+            "sections": sections,
         },
         "instructions": _instructions(repo),
-        "everything": {
-            **{key: sum(part[key] for part in everything.values()) for key in size([])},
-            "parts": everything,
-        },
+        "everything": {**_total(everything), "parts": everything},
         "brief_history": _brief_history(repo),
         "descriptions": _descriptions(survey),
         "hooks": _hooks(repo),
@@ -65,6 +66,10 @@ def size(texts: Iterable[str]) -> dict[str, int]:
         "characters": sum(characters for characters, _ in sizes),
         "estimated_tokens": sum(tokens for _, tokens in sizes),
     }
+
+
+def _total(parts: dict[str, dict[str, int]]) -> dict[str, int]:
+    return {key: sum(part[key] for part in parts.values()) for key in size([])}
 
 
 def percentile(values: Sequence[float], share: float) -> float:
