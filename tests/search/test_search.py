@@ -82,6 +82,31 @@ def test_filters_narrow_and_the_limit_counts_the_rest(shop):
     assert ids(shop, "--any", "thirty", "zanzibar") == ["SPEC-0001", "ADR-0001"]
 
 
+def test_a_question_finds_its_answer(project):
+    for number, title in enumerate(
+        ["쿠폰 사용 시 비관적 락 적용", "ミラーに SQLite を使う", "Keep carts in Redis"], 1
+    ):
+        project.doc(f"docs/decisions/{number}.md", f"ADR-000{number}", title)
+    questions = ["왜 비관적 락을 썼나요?", "なぜ SQLite を使うのか", "Where should we keep carts?"]
+    assert [ids(project, question) for question in questions] == [["ADR-0001"], ["ADR-0002"], ["ADR-0003"]]
+
+
+def test_with_no_hit_the_closest_are_offered_as_such_and_the_retired_stay_labels(shop):
+    header, first, *rest = shop.run("search", "why did we choose zanzibar for a refund").stdout.splitlines()
+    assert header == "Nothing has all of these words. The closest:"
+    assert first.startswith('doc ADR-0001 "Carts in memory" (superseded')
+    assert rest[-1] == "With some of the words: 5. `--any` lists them."
+    assert "zanzibar" not in "".join(rest)
+    assert ids(shop, "choose zanzibar") == []
+    assert shop.run("search", "choose okapis").stdout == "Nothing found.\n"
+
+
+def test_a_snippet_has_a_links_words_and_its_target_only_if_that_matched(project):
+    project.doc("docs/decisions/1.md", "ADR-0001", "Long", body="See [the otter](https://zoo.example/den).\n")
+    assert project.json("search", "otter")[0]["snippet"] == "See the otter."
+    assert "zoo.example" in project.json("search", "zoo")[0]["snippet"]
+
+
 def test_bad_input_is_a_usage_error_that_says_why(shop):
     assert "`current`" in shop.run("search", "x", "--status", "curent", status=2).stderr
     assert "1000" in shop.run("search", "x" * 1001, status=2).stderr

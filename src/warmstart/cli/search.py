@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
-from warmstart.cli.issue import count, end_progress, print_notes
+from warmstart.cli.issue import count, print_notes
 from warmstart.search import find
 
 TYPE_CHECKING = False
@@ -28,8 +29,9 @@ def search_arguments(parser: ArgumentParser) -> None:
 def search(args: Namespace) -> None:
     """Search documents, issues and handoffs. Matches in a title come first.
 
-    The query is plain words in English, Korean or Japanese. A retired document is shown as its
-    label and its live successor. Issues of a remote tracker are searched as they were last fetched.
+    The query is words or a question, in English, Korean or Japanese. If nothing has every word,
+    the closest three are shown. A retired document is only its label and its live successor.
+    Issues of a remote tracker are searched as they were last fetched.
 
     Examples:
       warmstart search refund policy
@@ -44,42 +46,37 @@ def search(args: Namespace) -> None:
         statuses=args.status or (),
         any_word=args.any,
         limit=args.limit,
-        progress=_progress,
+        progress=lambda done: output.progress(say("search.progress", count=done)),
     )
-    end_progress()
+    output.progress("")
     if args.json:
         output.as_json(results.hits)
-        print_notes([*([results.footer] if results.hits and results.footer else []), *results.notes])
+        print_notes(
+            [
+                *([results.footer] if results.total > len(results.hits) or results.closest else []),
+                *results.notes,
+            ]
+        )
     elif output.on_terminal():
         _in_colour(results)
     else:
         output.line(str(results))
 
 
-def _progress(done: int) -> None:
-    import sys
-
-    from warmstart.base.messages import say
-
-    if sys.stderr.isatty():
-        sys.stderr.write(f"{say('search.progress', count=done)}\x1b[K\r")
-        sys.stderr.flush()
-
-
 def _in_colour(results: find.Results) -> None:
     from warmstart.cli import styled
 
-    rows: list[Line] = []
-    for hit in results.hits:
+    rows: list[Line] = [[(results.header, "yellow")], []] if results.header else []
+    for hit in results.hits or results.closest:
         if "label" in hit:
             rows.append([(find.heading(hit), "dim")])
         else:
             name = [] if hit["id"] == hit["title"] else [(f"{one_line(hit['id'])} ", "cyan")]
             title = _marked(one_line(hit["title"], 120), results.terms, "bold")
             rows.append([(f"{hit['kind']} ", "dim"), *name, *title, (f" ({find.standing(hit)})", "dim")])
-            rows += [_marked(f"  {text}", results.terms, "") for text in find.details(hit)]
+            rows += [[("  ", ""), *_marked(text, results.terms, "")] for text in find.details(hit)]
         rows.append([])
-    styled.lines([*rows, [(results.footer, "")]] if results.footer else rows[:-1])
+    styled.lines([*rows, [(results.footer, "")]] if results.footer else rows[:-1], prose=True)
     print_notes(results.notes)
 
 

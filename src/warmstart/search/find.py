@@ -32,28 +32,42 @@ STATUS_GROUPS = {
     "undecided": UNDECIDED,
 }
 _TITLE_WEIGHT = 8
+_CLOSEST = 3
 
 
 class Results:
-    """`hits` are JSON values, best first. `total` also counts those beyond the limit."""
+    """`hits` are JSON values, best first. `total` also counts those beyond the limit.
+
+    A question often has a word that its answer lacks. So when there is no hit, `closest` offers the best
+    of those that have some of the words.
+    """
 
     def __init__(self, hits: list[dict[str, Any]], total: int, notes: list[str], terms: list[Term]) -> None:
         self.hits = hits
         self.total = total
+        self.closest: list[dict[str, Any]] = []
+        self.near_total = 0
         self.notes = notes  # what could not be searched
         self.terms = terms
 
     @property
+    def header(self) -> str:
+        return say("search.closest") if self.closest else ""
+
+    @property
     def footer(self) -> str:
         """That nothing was found, or how much was cut."""
+        if self.closest:
+            return say("search.closest_more", count=self.near_total)
         if not self.total:
-            return say("search.none_for_all" if len(self.terms) > 1 else "search.none")
+            return say("search.none")
         cut = self.total - len(self.hits)
         return say("search.more", count=cut) if cut else ""
 
     def __str__(self) -> str:
-        lines = [line for hit in self.hits for line in (heading(hit), *(f"  {x}" for x in details(hit)))]
-        return "\n".join(filter(None, [*lines, self.footer, *map(one_line, self.notes)]))
+        shown = self.hits or self.closest
+        lines = [line for hit in shown for line in (heading(hit), *(f"  {x}" for x in details(hit)))]
+        return "\n".join(filter(None, [self.header, *lines, self.footer, *map(one_line, self.notes)]))
 
 
 def heading(hit: dict[str, Any]) -> str:
@@ -102,7 +116,13 @@ def search(
             hits = [_hit(repo, connection, row, terms) for row in rows[: limit or None]]
             noted = connection.execute("SELECT kind, notes FROM sources ORDER BY kind")
             notes = [n for kind, text in noted if kind in (wanted["kind"] or KINDS) for n in json.loads(text)]
-            return Results(hits, len(rows), notes, terms[:1] if any_word and not rows else terms)
+            results = Results(hits, len(rows), notes, terms)
+            if not rows and not any_word and len(terms) > 1:
+                near = _ranked(connection, query, terms, wanted, any_word=True)
+                shown = near[: min(limit or _CLOSEST, _CLOSEST)]
+                results.closest = [_hit(repo, connection, row, terms) for row in shown]
+                results.near_total = len(near)
+            return results
         finally:
             connection.close()
 
@@ -147,7 +167,25 @@ def _ranked(
                 fold(query).strip(),
             ],
         ).fetchall()
+    if any_word and len(terms) > 1:
+        found = _by_coverage(connection, terms, found)
     return [row for (row,) in dict.fromkeys([*named, *found])]
+
+
+def _by_coverage(connection: sqlite3.Connection, terms: list[Term], found: list[Any]) -> list[Any]:
+    """Those with more of the words first. A rare word is worth more, and more again in a title."""
+    from math import log
+
+    def having(wanted: str) -> list[Any]:
+        return connection.execute("SELECT rowid FROM words WHERE words MATCH ?", [wanted]).fetchall()
+
+    (size,) = connection.execute("SELECT count(*) FROM entries").fetchone()
+    worth: dict[Any, float] = {}
+    for term in terms:
+        rows, titled = having(term.expression), set(having(f"title: {term.expression}"))
+        for row in rows:
+            worth[row] = worth.get(row, 0) + log(1 + size / len(rows)) * (1.5 if row in titled else 1)
+    return sorted(found, key=lambda row: -worth[row])
 
 
 def _hit(repo: Repo, connection: sqlite3.Connection, row: int, terms: list[Term]) -> dict[str, Any]:

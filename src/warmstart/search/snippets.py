@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from warmstart.base.text import fold, nfc, one_line
 
 TYPE_CHECKING = False
@@ -20,6 +22,9 @@ def snippet(text: str, terms: list[Term]) -> str:
     likely = sorted({at for needle in needles for at, each in enumerate(folded) if needle in each})
     chosen = max(likely, key=lambda at: sum([_presence(term, folded[at]) for term in terms]), default=0)
     best = nfc(paragraphs[chosen].replace("**", ""))
+    if "](" in best:  # a link's target crowds out the words, unless it is what matched
+        bare = re.sub(r"!?\[([^\[\]]*)\]\([^()\s]*\)", r"\1", best)
+        best = bare if len(places(bare, terms)) >= len(places(best, terms)) else best
     place = min((start for start, _ in places(best, terms)), default=0)
     start = 0
     if place > LENGTH - 2 * _LEAD and len(best) > LENGTH:

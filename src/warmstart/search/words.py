@@ -21,6 +21,7 @@ HANGUL, HAN, HIRAGANA, KATAKANA, LETTERS = "hangul", "han", "hiragana", "katakan
 PREFIXES = range(3, 25)
 _CHUNK = r"\w+(?:[-.]\w+)*(?:\+\+|#(?!\w))?"
 _HUMP = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+_LONGEST_ENDING = 8  # syllables
 _REPEATS = 6  # beyond this, saying a word again does not make a text more about it
 
 _lists: dict[str, frozenset[str]] = {}
@@ -101,7 +102,7 @@ def stem(word: str) -> str:
 
 def korean_stem(word: str) -> str:
     """A word without its particle or ending: `환불을` and `환불하는` are `환불`."""
-    for length in range(2, len(word)):
+    for length in range(max(2, len(word) - _LONGEST_ENDING), len(word)):
         if word[length:] in word_list("korean_endings"):
             return word[:length]
     # Many words of two syllables only seem to end in a particle (`평가`, `정도`), so it has to agree.
