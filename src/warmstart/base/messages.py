@@ -24,7 +24,12 @@ def language() -> str:
 
 def say(key: str, /, **values: object) -> str:
     """The message `AREA.NAME` in the current language, with its `{fields}` filled."""
-    return wordings(key)[_language].format(**values)
+    message = wordings(key)[_language]
+    if _language == "ko" and "(" in message:
+        from warmstart.base.particles import fill
+
+        return fill(message, values)
+    return message.format(**values)
 
 
 def wordings(key: str) -> dict[str, str]:
