@@ -26,6 +26,13 @@ def undated(text):
 @pytest.mark.parametrize("page", [*READMES, "docs/workflow.md"])
 def test_the_commands_work_and_print_what_the_page_shows(bare, page):
     bare.write("src/webhooks.py", "def handle(event): ...\n")
+    own = (
+        {"docs/adr/0001-use-queues.md": "# 1. Use queues\n\n## Status\n\nAccepted\n"}
+        if page in READMES
+        else {}
+    )
+    for path, text in own.items():
+        bare.write(path, text)
     bare.commit()
     runnable = [(kind, block) for kind, block in blocks(page) if "scripts/dev.py" not in block]
     assert runnable
@@ -35,6 +42,7 @@ def test_the_commands_work_and_print_what_the_page_shows(bare, page):
         printed = bare.call("bash", "-ec", script).stdout
         shown = [line for line in lines if kind == "console" and not line.startswith(("$ ", "…"))]
         assert undated("\n".join(shown)) in undated(printed)
+    assert {path: bare.read(path) for path in own} == own, "pasting the README must not retire a reader's ADR"
 
 
 @pytest.mark.parametrize("page", sorted(references.PAGES))
