@@ -100,7 +100,9 @@ def mark_started(repo: Repo, issue: Issue) -> list[str]:
 def finish(repo: Repo, issue_id: str, note: str, comment: bool, close: bool) -> list[str]:
     """Posts the closing note, closes the issue, or both, and says what was done. Safe to repeat."""
     writer, lines = Writer(repo), []
-    if comment:
+    # As one write, so that a note which is sent later does not leave the issue open.
+    together = comment and close and writer.tracker.spec != "local"
+    if comment and not together:
         from warmstart.issues.trackers.live.markdown import resembles
 
         issue = writer.read(issue_id)
@@ -108,6 +110,7 @@ def finish(repo: Repo, issue_id: str, note: str, comment: bool, close: bool) -> 
             lines += writer.comment(issue.id, note).notes
         lines.append(say("issues.commented", id=issue.id))
     if close:
-        written = writer.close(issue_id)
+        written = writer.close(issue_id, comment=note if together else "")
+        lines += [say("issues.commented", id=written.issue.id)] if together else []
         lines += [*written.notes, say("issues.closed", id=written.issue.id)]
     return lines

@@ -46,6 +46,9 @@ class RemoteTracker:
     def key(self, typed: str) -> str:
         raise NotImplementedError
 
+    def keys_in(self, text: str) -> list[str]:
+        raise NotImplementedError
+
     def stamp(self) -> str:
         return f"{self.spec} {self._address()} {snapshot.stamp(self.repo)}"
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from warmstart.base.repo import Repo
 
 FOLDER = ".warmstart/state/unsent"
-_CONTENT = {"create": {"draft"}, "edit": {"base", "change"}, "comment": {"text"}}
+_CONTENT = {"create": {"draft"}, "edit": {"base", "change"}, "comment": {"text"}, "close": {"text", "change"}}
 
 
 def pending(repo: Repo) -> list[str]:
@@ -30,7 +30,7 @@ def path_of(write_id: str) -> str:
 
 
 class Unsent:
-    """A create, an edit or a comment, with all that is needed to make it later."""
+    """A create, an edit, a comment or a close with its comment, with all that is needed to make it later."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Unsent:
             return None
         try:
             write = cls(**{**json.loads(text.removeprefix(BOM)), "id": write_id})
-            if set(write.content) != _CONTENT[write.action]:
+            if not set(write.content) >= _CONTENT[write.action]:
                 raise KeyError("content")
             write.text()
         except (ValueError, TypeError, KeyError, AttributeError) as error:
@@ -76,9 +76,9 @@ class Unsent:
 
     def prose(self) -> str:
         """What the user wrote."""
-        if self.action == "comment":
+        if "text" in self.content:
             return str(self.content["text"])
-        fields = self.content.get("draft") or self.content["change"]
+        fields = self.content.get("change") or self.content["draft"]
         return "\n\n".join(
             filter(None, [fields["title"], fields["body"], *fields.get("blocks", {}).values()])
         )

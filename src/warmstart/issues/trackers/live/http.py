@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+import sys
 import time
 from collections.abc import Callable, Mapping
 from datetime import datetime
@@ -36,6 +37,7 @@ Response = httpx2.Response
 _ATTEMPTS = 4
 _ATTEMPTS_UNANSWERED = 2
 _REDIRECTS = 3
+_SILENT_WAIT = 1.5  # Seconds. Anything longer would look like a hang.
 _backoff = tenacity.wait_exponential(multiplier=0.25) + tenacity.wait_random(0, 0.1)
 _throttled_backoff = tenacity.wait_exponential(multiplier=2) + tenacity.wait_random(0, 1)
 
@@ -69,6 +71,7 @@ class Http:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Transient),
             wait=_wait,
+            before_sleep=self._tell_of_wait,
             stop=lambda state: _tried_enough(state) or tenacity.stop_before_delay(self.max_wait)(state),
             reraise=True,
         )
@@ -76,6 +79,12 @@ class Http:
             return retrying(attempt)
         except Transient as error:
             raise Unavailable(str(error)) from None  # or an outer attempt would wait all over again
+
+    def _tell_of_wait(self, state: tenacity.RetryCallState) -> None:
+        if state.outcome and state.upcoming_sleep > _SILENT_WAIT:
+            error = state.outcome.exception()
+            cause = self.message("rate_limited") if isinstance(error, Throttled) else error
+            print(cause, say("trackers.waiting", seconds=round(state.upcoming_sleep)), file=sys.stderr)
 
     def send(
         self, method: str, path: str, body: object = None, query: Mapping[str, Any] | None = None

@@ -54,6 +54,13 @@ def resembles(sent: str, stored: str) -> bool:
     return words(stored) in (words(sent), words(re.sub(r"(?s)<!--.{0,5000}?-->", "", sent)))
 
 
+def occurrences(part: str, text: str) -> int:
+    """Counted by words, which outlive any rewriting, if the part has some."""
+    if said := "".join(f" {word} " for word in words(part)):
+        return "".join(f" {word} " for word in words(text)).count(said)
+    return text.count(part)
+
+
 def with_paths_as_code(text: str) -> str:
     """Left bare, `__init__.py` would be saved as a bold "init" and ".py"."""
     if "__" not in text:

@@ -39,6 +39,18 @@ def merged(base: Issue, current: Issue, change: Change, sent_before: bool) -> Is
     return wanted
 
 
+def copies(issue: Issue, change: Change) -> dict[str, int]:
+    """How often each block holds the text to be appended to it. One more than before means it arrived."""
+    blocks = read_blocks(issue.body)
+    return {key: markdown.occurrences(text, blocks.get(key, "")) for key, text in change.blocks.items()}
+
+
+def not_arrived(change: Change, before: dict[str, int], now: dict[str, int]) -> Change:
+    """The append without the blocks that an earlier try got through, going by `copies`."""
+    blocks = {key: text for key, text in change.blocks.items() if now[key] <= before.get(key, now[key])}
+    return Change(**{**vars(change), "blocks": blocks})
+
+
 def check_text(before: Issue, wanted: Issue, stored: Issue, change: Change) -> None:
     """Raise if the text that was read back is not ours: somebody saved just after we did."""
     for (part, old), (_, ours), (_, theirs) in zip(

@@ -15,6 +15,7 @@ from warmstart.base.messages import say
 from warmstart.base.text import fold, one_line
 from warmstart.issues.change import Change
 from warmstart.issues.model import Comment, Issue
+from warmstart.issues.references import resolve
 from warmstart.issues.times import utc
 from warmstart.issues.trackers import unsent
 from warmstart.issues.trackers.live import markdown, merge
@@ -41,17 +42,25 @@ class Writer:
     def _service(self) -> Service:
         return self._reader.service
 
-    def create(self, draft: Issue) -> Written:
+    def create(self, draft: Issue, typed: Change | None = None) -> Written:
+        """`typed` is applied to the draft once the names in it have been looked up."""
         fields = {**draft.to_json(), "comments": [comment.to_json() for comment in draft.comments]}
-        return self._submit("create", "", {"draft": fields}, [draft.title, draft.body])
+        content = {"draft": fields, "change": vars(typed)} if typed else {"draft": fields}
+        text = typed.apply(draft) if typed else draft
+        return self._submit("create", "", content, [text.title, text.body])
 
-    def edit(self, base: Issue, change: Change) -> Written:
+    def edit(self, base: Issue, change: Change, *, as_typed: bool = False) -> Written:
         seen = base.to_json()
         if base.title:  # Then it came from the service, where somebody may have pasted our very token.
             seen = self._reader.scrubbed(seen)
-        return self._submit("edit", base.id, {"base": seen, "change": vars(change)}, vars(change))
+        content = {"base": seen, "change": vars(change), "as_typed": as_typed}
+        # With a field corrected, it is still the same text, and must not be written twice.
+        text = [change.title, change.body, change.blocks, change.append]
+        return self._submit("edit", base.id, content, text if change.body or change.blocks else vars(change))
 
-    def comment(self, key: str, text: str) -> Written:
+    def comment(self, key: str, text: str, closing: Change | None = None) -> Written:
+        if closing:
+            return self._submit("close", key, {"text": text, "change": vars(closing)}, text)
         return self._submit("comment", key, {"text": text}, text)
 
     def resend(self, write_id: str, force: bool) -> Written | None:
@@ -101,7 +110,7 @@ class Writer:
         write.error = self._service.http.access.scrub(str(error)) if conflict else str(error)
         if self._dry_run:
             return UserError(write.error)
-        if not (write.prose() or resending or isinstance(error, Unavailable)):
+        if not (write.prose() or write.attempt or resending or isinstance(error, Unavailable)):
             unsent.discard(self._repo, write.id)  # Nothing to lose, and it would only be refused again.
             return UserError(write.error)
         self._save(write)
@@ -117,13 +126,25 @@ class Writer:
         content = write.content
         if write.action == "comment":
             return self._comment(write, self._text(content["text"]))
+        change = Change(**content.get("change", {}))
+        if write.action == "close":
+            said = self._comment(write, self._text(content["text"]))
+            if said.issue.state == "closed" and change.resolution == "done":
+                return said
+            closed = self._edit(write, said.issue, change)
+            closed.issue.comments = said.issue.comments
+            return Written(closed.issue, notes=dict.fromkeys(said.notes + closed.notes))
         if write.action == "edit":
-            change = Change(**content["change"])
+            base = Issue(**content["base"])
+            if content.get("as_typed"):
+                resolve(self._repo, self._tracker, base, change)
             change.body = change.body and self._text(change.body)
             change.blocks = {key: self._text(text) for key, text in change.blocks.items()}
-            return self._edit(write, None if force else Issue(**content["base"]), change)
+            return self._edit(write, None if force else base, change)
         comments = [Comment(**comment) for comment in content["draft"]["comments"]]
         draft = Issue(**{**content["draft"], "comments": comments})
+        resolve(self._repo, self._tracker, draft, change)
+        draft = change.apply(draft)
         draft.body = self._text(draft.body)
         return self._create(write, draft, wary)
 
@@ -145,19 +166,30 @@ class Writer:
 
         def cycle() -> tuple[Issue, bool]:
             """Repeated whole: after any wait, the text that we meant to send may be out of date."""
+            nonlocal base
             notes.clear()
             current = self._read(key)
             if not self._dry_run:
                 self._reader.remember(current, key)
             seen.append(current.issue)
-            wanted = merge.merged(base or seen[0], current.issue, change, write.attempt is not None)
+            base, left = base or seen[0].copy(), change
+            if change.append:
+                if not write.attempt:  # Nothing of ours can be there, and adding overwrites nobody.
+                    base.body = current.issue.body
+                copies = merge.copies(current.issue, change)
+                left = merge.not_arrived(change, write.attempt or {}, copies)
+            wanted = merge.merged(base, current.issue, left, write.attempt is not None)
             if wanted.body != current.issue.body:
                 self._check_size(wanted.body)
             steps = self._service.plan(current, wanted, notes)
             if steps and not self._dry_run:
                 if changed(current.issue, wanted, "title", "body"):
                     self._confirm_unchanged(current)
-                write.attempt = {}
+                write.attempt = write.attempt or {}
+                if change.append:
+                    write.attempt |= {block: copies[block] for block in left.blocks}
+                    write.content["base"] = self._reader.scrubbed(current.issue.to_json())
+                    self._save(write)
                 for step in steps:
                     step()
             return wanted, bool(steps) or len(seen) > 1
@@ -244,6 +276,10 @@ class Writer:
         service, record = self._service, self._read(write.key)
         issue = record.issue
         notes = [say("trackers.moved", key=write.key, new=issue.id)] if issue.id != write.key else []
+        if write.action == "close" and write.attempt is None:
+            issue.comments = service.comments(record)
+            if issue.comments and markdown.same(text, issue.comments[-1].body):  # Said by an earlier run.
+                return Written(issue, changed=False, notes=notes)
         if self._dry_run:
             issue.comments = [*service.comments(record), Comment(text)]
             return Written(issue, notes=notes)
