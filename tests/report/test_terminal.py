@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shlex
 import subprocess
 import threading
 import unicodedata
@@ -82,7 +83,7 @@ def test_bare_warmstart_says_how_to_start_and_writes_nothing(bare, tmp_path):
     assert "git init" in Project(tmp_path, bare.env).run().stdout
 
 
-@pytest.mark.parametrize("arguments", [(), ("stats",), ("search", "환불을")])
+@pytest.mark.parametrize("arguments", [(), ("stats",), ("daily",), ("search", "환불을")])
 def test_a_terminal_gets_colour_unless_no_color_is_set(shop, arguments):
     colour = r"\x1b\[(?:\d+;)*3[0-7]m"
     assert re.search(colour, on_terminal(shop, *arguments))
@@ -121,3 +122,12 @@ def test_a_snippet_wraps_between_words_and_keeps_its_indent(project):
     assert len(lines) > 2
     assert max(map(cells, lines)) <= 40
     assert set(" ".join(lines).split()) == {"환불은", "하루", "안에", "처리한다"}
+
+
+def test_a_briefings_command_names_one_of_two_namesakes_and_adds_no_placeholder(bare):
+    for folder in ("billing", "search"):
+        bare.write(f"{folder}/adr/0001-queues.md", "# 1. Queues\n\n## Status\n\nDeprecated\n")
+    bare.run("init", "--host", "claude", "--adopt", "billing/adr", "--adopt", "search/adr")
+    _, *words, placeholder = shlex.split(bare.json("weekly")["unwatched"][0]["command"])
+    bare.run(*words, placeholder, status=1)
+    assert "rabbitmq" in bare.run(*words, "rabbitmq").stdout

@@ -72,5 +72,5 @@ def _review_due(catalog: Catalog) -> Iterator[dict[str, Any]]:
                     **catalog.as_json(doc),
                     "review_by": doc.review_by or None,
                     "reasons": list(dict.fromkeys(each.code for each in found)),
-                    "command": f"warmstart doc confirm {shell_word(doc.id)}",
+                    "command": f"warmstart doc confirm {shell_word(doc.handle)}",
                 }

@@ -87,6 +87,6 @@ def unwatched(catalog: Catalog) -> list[dict[str, Any]]:
     found = []
     for doc in sorted(catalog.docs, key=lambda doc: doc.retired or doc.updated, reverse=True):
         if doc.status in ("deprecated", "superseded") and not doc.watch:
-            command = f"warmstart doc watch {shell_word(doc.id)} TERM"
+            command = f'warmstart doc watch {shell_word(doc.handle)} "…"'  # refused if pasted as it is
             found.append({**catalog.as_json(doc), "label": catalog.label(doc), "command": command})
     return found

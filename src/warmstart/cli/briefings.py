@@ -10,7 +10,7 @@ from warmstart.briefings import daily as daily_data
 from warmstart.briefings import markdown
 from warmstart.briefings import weekly as weekly_data
 from warmstart.briefings.survey import Survey
-from warmstart.cli import output
+from warmstart.cli import output, styled
 from warmstart.cli.issue import count, scope_arguments, scope_of, show_progress
 
 
@@ -34,7 +34,7 @@ def daily(args: Namespace) -> None:
     if args.json:
         output.as_json(data)
     else:
-        output.line(markdown.daily_markdown(data, args.limit))
+        styled.markdown(markdown.daily_markdown(data, args.limit))
 
 
 def weekly_arguments(parser: ArgumentParser) -> None:
@@ -64,9 +64,9 @@ def weekly(args: Namespace) -> None:
     if args.json:
         output.as_json({**data, "blind": sample})
     else:
-        output.line(markdown.weekly_markdown(data, args.limit))
+        styled.markdown(markdown.weekly_markdown(data, args.limit))
         if sample:
-            output.line("\n" + blind.as_markdown(sample))
+            styled.markdown("\n" + blind.as_markdown(sample))
     if sample and sample["error"]:
         raise UserError(sample["error"])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 
 from warmstart.base.text import printable
@@ -35,3 +36,15 @@ def lines(rows: Sequence[Line], *, prose: bool = False) -> None:
                     console.print(Text(" " * indent) + part, soft_wrap=True)
             return
     sys.stdout.write("".join(printable("".join(text for text, _ in row)) + "\n" for row in rows))
+
+
+def markdown(text: str) -> None:
+    """Headings and commands stand out. Every character stays, so what is copied is still Markdown."""
+    lines(
+        [
+            [(line, "bold")]
+            if line.startswith("#")
+            else [(part, "green" * (at % 2)) for at, part in enumerate(re.split("(`warmstart [^`]*`)", line))]
+            for line in text.split("\n")
+        ]
+    )

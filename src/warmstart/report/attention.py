@@ -89,19 +89,11 @@ def _of_issues(daily: Data) -> Iterator[Item]:
 def _of_documents(catalog: Catalog, weekly: Data) -> Iterator[Item]:
     for doc in sorted(catalog.docs, key=lambda doc: doc.updated):
         if doc.status in ("proposed", "open"):
-            text, command = (
-                say(f"report.awaits_{doc.status}"),
-                f"warmstart doc show {_word(catalog, doc.path)}",
-            )
+            text, command = say(f"report.awaits_{doc.status}"), f"warmstart doc show {shell_word(doc.handle)}"
             yield Item("note", say("report.topic_undecided"), f"{doc.id} {doc.title}", text, command)
     if weekly["unwatched"]:
         first = weekly["unwatched"][0]
         text = say("report.unwatched", count=len(weekly["unwatched"]))
-        command = f"warmstart doc watch {_word(catalog, first['path'])} TERM"
-        yield Item("note", say("report.topic_retired"), f"{first['id']} {first['title']}", text, command)
-
-
-def _word(catalog: Catalog, path: str) -> str:
-    """Two adopted folders may use one id."""
-    identifier = catalog.by_path[path].id
-    return shell_word(identifier if len(catalog.with_id(identifier)) == 1 else path)
+        yield Item(
+            "note", say("report.topic_retired"), f"{first['id']} {first['title']}", text, first["command"]
+        )
