@@ -106,3 +106,13 @@ def test_init_updates_the_copy_and_no_vendor_removes_it(bare):
     bare.run("init", "--no-vendor")
     assert not (bare.root / ".warmstart/vendor").exists()
     assert json.loads(bare.read(".claude/settings.json")) == json.loads(installed)
+
+
+def test_the_hooks_run_where_python_is_only_py(clone, tmp_path):
+    (tmp_path / "bin/python3").rename(tmp_path / "bin/py")
+    assert '"deny"' in archive_write(clone).stdout
+    if pwsh := shutil.which("pwsh"):
+        hook = json.loads(clone.read(".codex/hooks.json"))["hooks"]["SessionStart"][0]["hooks"][0]
+        start = json.dumps({"session_id": "s", "cwd": str(clone.root), "hook_event_name": "SessionStart"})
+        done = clone.call(pwsh, "-NoProfile", "-Command", hook["commandWindows"], stdin=start)
+        assert "warmstart task" in done.stdout

@@ -17,7 +17,7 @@ from warmstart.mcp.tools import TOOLS, Tool
 INSTRUCTIONS = (
     "This repository's memory. Call brief first, why before changing a file, and check afterwards. "
     "Note decisions with task. A retired document is only a label: do not revive it. "
-    "Accept, supersede or retire a document only once the user has decided so. "
+    "Accept or retire one only if the user said so. "
     "Give `directory` (absolute) when you work in another worktree or repository. "
     "Where a text shows a `warmstart` command, call its tool: `--done-when` is the argument done_when."
 )
