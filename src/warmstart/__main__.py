@@ -8,6 +8,9 @@ import sys
 
 
 def main() -> None:
+    # A locale such as EUC-KR would garble file names and arguments.
+    if sys.getfilesystemencoding() != "utf-8" and os.name != "nt" and "utf8" not in sys.orig_argv[2:3]:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     arguments = sys.argv[1:]
     if os.name == "nt":  # or a `git.exe` in the repository would be run in place of git
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"

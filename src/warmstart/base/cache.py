@@ -96,7 +96,7 @@ def load(repo: Repo, name: str, key: str) -> Any:
     """The value stored under this key, or None."""
     if repo.cache_key is None:
         return None
-    expected = _header(repo, key)
+    expected = _header(repo, name, key)
     try:
         with open(os.path.join(repo.root, ".warmstart", "cache", f"{name}.json"), "rb") as file:
             if file.read(len(expected)) != expected.encode():
@@ -112,7 +112,7 @@ def store(repo: Repo, name: str, key: str, value: object) -> None:
         return
     body = json.dumps(value, separators=(",", ":"))
     try:
-        text = f"{_header(repo, key)}{zlib.crc32(body.encode())}\n{body}"
+        text = f"{_header(repo, name, key)}{zlib.crc32(body.encode())}\n{body}"
         path = os.path.join(repo.private("cache"), f"{name}.json")
         if os.path.islink(path):
             os.unlink(path)
@@ -121,5 +121,5 @@ def store(repo: Repo, name: str, key: str, value: object) -> None:
         pass  # a read-only or full disk makes us slower, not wrong
 
 
-def _header(repo: Repo, key: str) -> str:
-    return json.dumps([repo.cache_key, key]) + "\n"
+def _header(repo: Repo, name: str, key: str) -> str:
+    return json.dumps([repo.cache_key, name, key]) + "\n"

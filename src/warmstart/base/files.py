@@ -69,11 +69,14 @@ def decode(data: bytes, name: str) -> str:
         raise Unreadable(say("base.not_utf8"), path=name, line=line) from None
 
 
-def write_text(path: str, text: str, *, durable: bool = True) -> None:
-    """Replace a file whole or not at all, through any symlink and keeping its mode."""
+def write_text(path: str, text: str, *, durable: bool = True, staging: str | None = None) -> None:
+    """Replace a file whole or not at all, through any symlink and keeping its mode.
+
+    The new file is made in `staging`, or else beside the old one. A writer that is killed leaves it there.
+    """
     target = os.path.realpath(path) if os.path.islink(path) else path
     folder = os.path.dirname(target) or "."
-    scratch = os.path.join(folder, f".warmstart-{os.urandom(6).hex()}.tmp")
+    scratch = os.path.join(staging or folder, f".warmstart-{os.urandom(6).hex()}.tmp")
     data = text.encode(errors="replace")
     try:
         os.makedirs(folder, exist_ok=True)
@@ -88,6 +91,9 @@ def write_text(path: str, text: str, *, durable: bool = True) -> None:
     except OSError as error:
         if os.path.exists(scratch):
             os.unlink(scratch)
+        if staging:  # it may be read-only, or on another file system
+            write_text(path, text, durable=durable)
+            return
         raise UserError(say("base.write_failed", path=path, cause=error.strerror)) from error
 
 

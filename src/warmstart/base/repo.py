@@ -119,7 +119,8 @@ class Repo:
             return False
         if len(text.encode(errors="replace")) > files.MAX_BYTES:
             raise Unreadable(say("base.too_large", limit=files.MAX_BYTES >> 20), path=path)
-        files.write_text(self.absolute(path), text)
+        # Whoever holds the lock has made the state folder, where git does not see what a kill leaves.
+        files.write_text(self.absolute(path), text, staging=self._private.get("state"))
         return True
 
     def remove(self, path: str) -> None:
@@ -151,7 +152,7 @@ class Repo:
         """The absolute path of `.warmstart/cache` or `/state`, made on first use and ignored by git."""
         if name not in self._private:
             folder = self.absolute(f".warmstart/{name}")
-            if not os.path.exists(os.path.join(folder, ".gitignore")):
+            if not os.path.lexists(os.path.join(folder, ".gitignore")):
                 files.write_text(os.path.join(folder, ".gitignore"), "*\n", durable=False)
             self._private[name] = folder
         return self._private[name]

@@ -9,6 +9,7 @@ import os
 import time
 
 from warmstart.base import files
+from warmstart.base.errors import UserError
 from warmstart.base.text import checksum
 
 TYPE_CHECKING = False
@@ -39,7 +40,7 @@ class Session:
     def touch(self) -> None:
         """Note that the session is alive now."""
         try:
-            os.utime(os.path.join(self._folder, "alive"))
+            os.utime(self._writable("alive"))
         except FileNotFoundError:
             files.create_empty(self._writable("alive"))
 
@@ -82,14 +83,20 @@ class Session:
         return files.read_json(os.path.join(self._folder, key))
 
     def put(self, key: str, value: object) -> None:
-        files.write_json(self._writable(key), value)
+        try:
+            files.write_json(self._writable(key), value)
+        except (UserError, OSError):
+            self.drop(key)  # a full disk makes us forget; it must not cost the brief or a guard
 
     def drop(self, key: str) -> None:
         files.remove(os.path.join(self._folder, key))
 
     def add(self, key: str, value: object) -> None:
         """Append to the list that `items` reads."""
-        files.append_json(self._writable(key), value)
+        try:
+            files.append_json(self._writable(key), value)
+        except (UserError, OSError):
+            pass  # as in `put`
 
     def items(self, key: str) -> list[Any]:
         return files.read_json_lines(os.path.join(self._folder, key))

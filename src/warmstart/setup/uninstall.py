@@ -95,7 +95,7 @@ def _kept_state(repo: Repo) -> list[str]:
 
 
 def _disposable(name: str) -> bool:
-    return name in _DISPOSABLE_STATE or name.endswith("lock")
+    return name in _DISPOSABLE_STATE or name.endswith(("lock", ".tmp"))
 
 
 def _holds_a_file(path: str) -> bool:
