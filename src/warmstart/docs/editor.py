@@ -5,7 +5,7 @@ from __future__ import annotations
 from warmstart.base import frontmatter, log
 from warmstart.base.errors import Unreadable, UserError
 from warmstart.base.messages import say
-from warmstart.base.text import one_line, today
+from warmstart.base.text import nfc, one_line, today
 from warmstart.docs import extras
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.changes import text_now
@@ -83,6 +83,15 @@ class Editor:
         else:
             self.texts[doc.path] = frontmatter.update(self.text(doc), changes)
 
+    def copy_extras(self, doc: Doc, path: str) -> None:
+        """An adopted record's extras, changes included, are saved for `path` in place of its own."""
+        saved = extras.load(self.repo)
+        self._extras[path] = {
+            **dict.fromkeys(saved.get(nfc(path), ())),
+            **saved.get(nfc(doc.path), {}),
+            **self._extras.pop(doc.path, {}),
+        }
+
     def set_status(self, doc: Doc, status: str, successor: Doc | None = None) -> None:
         if doc.adopted:
             from warmstart.docs.adopted.writer import restatus
@@ -117,12 +126,11 @@ class Editor:
             self._reversals.append((doc.id, status))
 
     def save(self) -> None:
-        if self._extras:
-            extras.load(self.repo)  # if it is broken, stop before the first write
-        for path, text in self.texts.items():
-            self.repo.write(path, text)
+        # Extras go first: until the record itself changes, the same command can be run again.
         for path, fields in self._extras.items():
             extras.update(self.repo, path, fields)
+        for path, text in self.texts.items():
+            self.repo.write(path, text)
         for identifier, status in self._reversals:
             log.record(self.repo, "reversals", doc=identifier, status=status, session=self._session)
         self.texts, self._extras, self._reversals = {}, {}, []

@@ -57,14 +57,12 @@ def apply(repo: Repo, docs: dict[str, Doc]) -> None:
                 setattr(doc, name, value)
 
 
-def update(
-    repo: Repo, path: str, changes: Mapping[str, Value | None], *, moved_to: str | None = None
-) -> None:
+def update(repo: Repo, path: str, changes: Mapping[str, Value | None]) -> None:
     """Set a record's extras (None removes one). Hold the lock."""
     extras = load(repo)
     merged = {**extras.pop(nfc(path), {}), **changes}
     if kept := {name: value for name, value in merged.items() if value}:
-        extras[nfc(moved_to or path)] = kept
+        extras[nfc(path)] = kept
     if extras:
         repo.write(EXTRAS, json.dumps(extras, ensure_ascii=False, indent=2, sort_keys=True) + "\n")
     elif repo.exists(EXTRAS):

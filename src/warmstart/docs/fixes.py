@@ -9,6 +9,7 @@ from warmstart.docs import links, moves, numbering, rules, succession
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.creation import default_owner
 from warmstart.docs.editor import Editor
+from warmstart.docs.renumbering import rewrite_references
 from warmstart.docs.version import Version
 
 TYPE_CHECKING = False
@@ -53,7 +54,12 @@ def _finish_moves(editor: Editor, paths: set[str]) -> Iterator[str]:
     for doc in editor.catalog.docs:
         old = rules.left_behind(editor.catalog, doc) if doc.path in paths else None
         if old and editor.repo.exists(doc.path) and wording(old) == wording(doc):
-            yield from moves.moved_lines(old.path, doc.path, moves.finish(editor.repo, old.path, doc.path))
+            rewritten, doubtful = rewrite_references(editor, old, doc.id) if old.id != doc.id else ([], [])
+            editor.save()
+            repaired = sorted({*rewritten, *moves.finish(editor.repo, old, doc.path)})
+            yield from moves.moved_lines(old.path, doc.path, repaired)
+            if doubtful:
+                yield say("docs.still_names", id=old.id, new=doc.id, files=", ".join(doubtful))
 
 
 def _fill_fields(editor: Editor, paths: set[str]) -> Iterator[str]:

@@ -33,15 +33,17 @@ def move(editor: Editor, doc: Doc, target: str) -> tuple[str, list[str]]:
     text = editor.text(doc)
     editor.texts.pop(doc.path, None)
     editor.texts = {path: links.repointed(text, doc.path, {nfc(doc.path): path}), **editor.texts}
-    editor.save()
     if doc.adopted:
-        extras.update(repo, doc.path, {}, moved_to=path)
-    return path, finish(repo, doc.path, path)
+        editor.copy_extras(doc, path)
+    editor.save()
+    return path, finish(repo, doc, path)
 
 
-def finish(repo: Repo, old: str, new: str) -> list[str]:
-    repaired = links.repair(repo, {nfc(old): new})
-    repo.remove(old)
+def finish(repo: Repo, old: Doc, new: str) -> list[str]:
+    repaired = links.repair(repo, {nfc(old.path): new})
+    if old.adopted:
+        extras.update(repo, old.path, dict.fromkeys(extras.load(repo).get(nfc(old.path), ())))
+    repo.remove(old.path)
     return repaired
 
 

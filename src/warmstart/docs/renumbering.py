@@ -29,7 +29,7 @@ def renumber(repo: Repo, name: str, *, cwd: str = ".") -> Outcome:
         clash = len(sharing) > 1 and rules.twins(editor.catalog, sharing[0])
         doc = editor.get(_newest(repo, sharing).path, repo.root) if clash else editor.get(name, cwd)
         new_id, target = _number(editor, doc)
-        rewritten, doubtful = _references(editor, doc, new_id)
+        rewritten, doubtful = rewrite_references(editor, doc, new_id)
         path, repaired = moves.move(editor, doc, target)
     outcome = Outcome(repo, path)
     outcome.lines.append(say("docs.renumbered", old=doc.id, new=new_id))
@@ -79,7 +79,7 @@ def _swap(text: str, old: str, new: str) -> str:
     return re.sub(rf"(?<![A-Za-z0-9_/-]){re.escape(old)}(?![0-9A-Za-z]|-[^\W\d]|\.md)", lambda _: new, text)
 
 
-def _references(editor: Editor, doc: Doc, new_id: str) -> tuple[list[str], list[str]]:
+def rewrite_references(editor: Editor, doc: Doc, new_id: str) -> tuple[list[str], list[str]]:
     """Rewrite the Markdown that surely meant `doc`. Returns those files, and the ones left for a person."""
     repo = editor.repo
     if not numbering.split(doc.id)[0]:

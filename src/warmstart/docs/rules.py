@@ -120,7 +120,11 @@ def twins(catalog: Catalog, doc: Doc) -> list[Doc]:
 def left_behind(catalog: Catalog, doc: Doc) -> Doc | None:
     """The old copy of a document whose move was interrupted."""
     old = catalog.by_path.get(doc.former_paths[-1]) if doc.former_paths else None
-    return old if old and old is not doc and old.title == doc.title else None
+    if not old or old is doc or old.title != doc.title:
+        return None
+    # On a move back, each copy says that it came from the other. The one written last is the new one.
+    ages = [(catalog.listing[each.path].st_mtime_ns, each.path) for each in (old, doc)]
+    return None if old.former_paths[-1:] == [doc.path] and ages[0] > ages[1] else old
 
 
 def _identity(catalog: Catalog, doc: Doc) -> Iterator[Finding]:

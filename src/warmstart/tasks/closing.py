@@ -8,7 +8,7 @@ import re
 from warmstart.base import frontmatter, git
 from warmstart.base.messages import say
 from warmstart.base.secrets import redact
-from warmstart.base.text import fold, printable, slug, today
+from warmstart.base.text import checksum, fold, printable, slug, today
 from warmstart.tasks import actions, handoff
 from warmstart.tasks.claims import Claims
 from warmstart.tasks.places import name_from
@@ -50,8 +50,8 @@ def finish(repo: Repo, task: Task, *, record: str = "", in_issue: bool = False) 
 
 
 def _write_record(task: Task, note: str) -> str:
-    """A file for each, under a name that no other clone will choose, so that records never conflict."""
-    path = f"{RECORDS}/{today()}-{slug(task.name)}-{os.urandom(4).hex()}.md"
+    """Named by its text, so that records never conflict, and a command that is run again adds no twin."""
+    path = f"{RECORDS}/{today()}-{slug(task.name)}-{checksum(note)}.md"
     task.repo.write(path, frontmatter.render({"task": task.name, "closed": today()}) + f"\n{note}\n")
     return path
 

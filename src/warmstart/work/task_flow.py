@@ -54,11 +54,17 @@ def _started(task: Task, session: Session | None, notes: list[str]) -> Outcome:
 def _start_from_issue(
     repo: Repo, name: str | None, first: actions.Note, session: Session | None, typed: str
 ) -> Outcome:
+    import contextlib
+
     from warmstart.work import task_issue
 
     # A task that exists is resumed without asking the tracker, which may be out of reach.
     if task := index.sync(repo).of_issue(typed):
-        return _take_up(repo, task, first, session)
+        outcome = _take_up(repo, task, first, session)
+        if repo.config.tracker["spec"] == "local" and not task.done:
+            with contextlib.suppress(UserError):  # the first start may have been cut short before this
+                outcome.notes += task_issue.mark_started(repo, task_issue.seed(repo, task.issue).issue)
+        return outcome
     seed = task_issue.seed(repo, typed)
     with repo.lock():
         board = index.sync(repo)
