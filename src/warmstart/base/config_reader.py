@@ -12,8 +12,14 @@ from warmstart.base.errors import Unreadable
 from warmstart.base.messages import LANGUAGES, say, use_language
 from warmstart.base.text import BOM, fold, nearest, nfc, with_newlines
 
+MAX_DOTS = 150
+
 
 def parse_toml(text: str, path: str) -> dict[str, Any]:
+    # Each dot of a key nests a table, and tomllib's time grows with the square of their number.
+    for number, line in enumerate(with_newlines(text, "\n").split("\n"), 1):
+        if line.count(".") > MAX_DOTS and not line.lstrip().startswith("#"):
+            raise Unreadable(say("base.config_dots", limit=MAX_DOTS), path=path, line=number)
     try:
         return tomllib.loads(with_newlines(text.removeprefix(BOM), "\n"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -58,7 +58,7 @@ class _Move:
     def __init__(self, board: Board, change: index.Plan) -> None:
         self.repo = board.repo
         self.handoffs: dict[str, str] = {}
-        self._board = board
+        self._taken = {fold(task.path) for task in board.local}
         self._homes: dict[str, str | None] = {
             task.key: None if task.problem else task.path for task in board.local
         }
@@ -121,6 +121,7 @@ class _Move:
             state = state if self._fits(state) else say("tasks.notes_state")
             fields = writing.opening_fields(self.repo, one_line(name), state)
             path = self._homes[key] = self._path(name, wanted)
+            self._taken.add(fold(path))
             if (old := self.repo.read_optional(path)) is not None:
                 fields.update(writing.stamp_of_last_commit(self.repo, path))
                 text = frontmatter.update(old, {field: value for field, value in fields.items() if value})
@@ -139,17 +140,16 @@ class _Move:
 
     def _path(self, name: str, wanted: str) -> str:
         """The path that the line gave, if it is in the handoffs folder and no other task's."""
-        taken = {fold(path) for path in [*self.handoffs, *(task.path for task in self._board.local)]}
         folder, _, file = wanted.rpartition("/")
         plain = all(char.isalnum() or char in "-_. " for char in file) and len(file.encode()) < 200
         if is_handoff(self.repo, wanted) and folder == self.repo.config.handoffs and plain:
             try:
                 self.repo.absolute(wanted)
-                if fold(wanted) not in taken:
+                if fold(wanted) not in self._taken:
                     return wanted
             except Unreadable:
                 pass  # a link that leads out of the repository
         path = writing.new_path(self.repo, name)
-        if fold(path) in taken:
+        if fold(path) in self._taken:
             path = self.repo.free_path(self.repo.config.handoffs, f"{PREFIX}{slug(name)}-{checksum(name)}")
         return path

@@ -53,10 +53,9 @@ def _names(source: str, text: str) -> list[str]:
     """Code spans, identifiers, and proper names: words that the record never writes in lower case."""
     found = [span.strip("$/.()") for span in re.findall(r"`([^`\s]{3,40})`", source)]
     foreign = bool(re.search("[가-힣ぁ-ー]", source))  # there, a Latin word is a name
-    for word in re.findall(_NAME, source):
+    for word in dict.fromkeys(re.findall(_NAME, source)):
         compound = any(map(str.isupper, word[1:])) or "_" in word
-        stands_out = text.count(word) > 1 or foreign
-        if compound or (word[0].isupper() and word.lower() not in text and stands_out):
+        if compound or (word[0].isupper() and word.lower() not in text and (foreign or text.count(word) > 1)):
             found.append(word)
     return [
         name
