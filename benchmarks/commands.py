@@ -71,7 +71,7 @@ def cases(timer: Timer, project: Project, content: Content) -> list[Case]:
     edit = f"echo 'Also this.' >> {path_of(content.spec)}"
     return [
         reads("--version", "warmstart"),
-        reads("status", "task 1"),
+        reads("status", "in flight"),
         reads("brief", "Decided"),
         reads("gate", "No "),
         reads("check", "No ", CHECK),

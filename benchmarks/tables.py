@@ -104,22 +104,19 @@ class Tables:
         return _table(["Job", "Peer", *(f"{size:,}" for size in sizes), "Peak MB at 1,000"], rows)
 
     def behind(self) -> str:
-        lines = []
+        leads: dict[str, list[str]] = {}
         for theirs, ours in self._pairs():
-            pairs = [(theirs, ours)]
-            if (
-                theirs.cache == "warm"
-                and (theirs.part, theirs.name, theirs.size, "cold") not in self._results
-            ):
-                pairs.append((theirs, self._results[ours.part, ours.name, ours.size, "cold"]))
-            lines += [
-                f"{_bullet(mine)} {_ms(mine)} ms, and {peer.part} {_ms(peer)}."
-                for peer, mine in pairs
-                if peer.milliseconds < mine.milliseconds
-            ]
+            # A peer with no cache is as quick on its first run as on any other.
+            has_cache = (theirs.part, theirs.name, theirs.size, "cold") in self._results
+            for cache in [theirs.cache] if has_cache else ["warm", "cold"]:
+                mine = self._results[ours.part, ours.name, ours.size, cache]
+                if (lead := round(mine.milliseconds / theirs.milliseconds, 1)) > 1:
+                    job = f"{theirs.part}, against our {cache} `{mine.name}`"
+                    leads.setdefault(job, []).append(f"{_figure(lead)}× at {mine.size:,}")
+        lines = [f"- {job}: {', '.join(each)}." for job, each in sorted(leads.items())]
         misses = []
         for each in self._suite.results:
-            where = _bullet(each)
+            where = f"- {_title(each)} at {each.size:,}, {each.cache}:"
             if each.too_slow:
                 misses.append(
                     f"{where} {each.ratio:.1f} B; the budget is {each.budget.time(each.size, each.cache):g}."
@@ -128,7 +125,7 @@ class Tables:
                 misses.append(
                     f"{where} {each.megabytes:.0f} MB; the budget is {each.budget.memory(each.size):g}."
                 )
-        faster = "\n".join(["A peer is faster:\n", *lines]) if lines else "No peer is faster at any job."
+        faster = "\n".join(["Faster than warmstart:\n", *lines]) if lines else "No peer is faster at any job."
         return faster + "\n\n" + ("\n".join(["Over budget:\n", *misses]) if misses else "Every budget holds.")
 
     def context(self) -> str:
@@ -178,10 +175,6 @@ class Tables:
 
 def _title(result: Result) -> str:
     return f"`{result.name}`" if result.part == "commands" else f"{result.name} ({result.part})"
-
-
-def _bullet(result: Result) -> str:
-    return f"- {_title(result)} at {result.size:,}, cache {result.cache}:"
 
 
 def _figure(number: float) -> str:
