@@ -13,6 +13,16 @@ LINE = f"- refunds: started -> {HANDOFF}"
 TOKEN = "ghp_" + "a1B2" * 9
 
 
+@pytest.mark.parametrize("before", ["", "\n## Ideas\n\nBatch them.\n"])
+def test_notes_moved_from_the_index_join_the_one_notes_section(refunds, before):
+    for note in ("Ask Support.", "Ask Finance."):
+        append(refunds, INDEX, f"{before}\n## Notes\n\n{note}\n\n## Notes on tax\n\nLater.\n")
+        refunds.run("gate", "--fix")
+    text = all_text(refunds)
+    assert text.count("## Notes\n") == 1 and "## Notes on tax\n\nLater.\n" in text
+    assert "## Notes\n\nAsk Support.\n\nAsk Finance.\n" in text and before in text
+
+
 def test_a_state_changed_in_the_index_is_taken_into_the_handoff_and_can_be_changed_back(refunds):
     for old, new in (("started", "in review"), ("in review", "started")):
         edit(refunds, INDEX, old, new)

@@ -6,7 +6,7 @@ import re
 
 from warmstart.base import frontmatter, outline
 from warmstart.base.messages import language, wordings
-from warmstart.base.text import lines_of, newline_of, with_newlines
+from warmstart.base.text import fold, lines_of, newline_of, with_newlines
 from warmstart.tasks.handoff import BULLET, RULE, sections
 from warmstart.tasks.words import section_kind
 
@@ -28,7 +28,7 @@ def replace(text: str, kind: str, body: str) -> str:
 
 def _before_decisions(body: str, *, unclosed: bool) -> int:
     """Decisions under a bold label, or hidden by an unclosed fence, are not this section's to replace."""
-    prose = {number - 1 for number, _, _ in outline.prose_lines("x\n" + body)}
+    prose = {number for number, _, _ in _prose_lines(body)}
     length = 0
     for number, line in enumerate(lines_of(body), 1):
         if (unclosed or number in prose) and line[0] != "\\" and section_kind(line) == "decisions":
@@ -55,12 +55,30 @@ def add_paragraph(text: str, kind: str, body: str) -> str:
 
 def add_moved(text: str, lines: str) -> str:
     """Add text from the index under Notes, as it was written. Adding it twice adds it once."""
+    with_notes, _, end = _span(text, "notes", whole=True)
     moved = _closed(re.sub(r"(?m)^(?=<{7} )", " ", with_newlines(lines, "\n").strip("\n")) + "\n")
-    notes = sections(text).get("notes")
-    if notes and f"\n\n{moved}" in "\n" + with_newlines(text[notes.body :], "\n"):
+    if notes := sections(with_notes).get("notes"):
+        moved = _without_heading(moved, notes.title)
+        if not moved or f"\n\n{moved}" in "\n" + with_newlines(with_notes[notes.body :], "\n"):
+            return with_notes
+    return _splice(with_notes, end, end, "\n" + moved)
+
+
+def _without_heading(text: str, title: str) -> str:
+    """What stood under `title` comes before the other headings, so that none of them seems to own it."""
+    headings = outline.headings(text)
+    if not any(fold(heading.title) == fold(title) for heading in headings):
         return text
-    text, _, end = _span(text, "notes", whole=True)
-    return _splice(text, end, end, "\n" + moved)
+    own, others = [text[: headings[0].start]], []
+    ends = [*(heading.start for heading in headings[1:]), len(text)]
+    inside_until = 0
+    for heading, end in zip(headings, ends, strict=True):
+        if fold(heading.title) == fold(title):
+            own.append(text[heading.body : end])
+            inside_until = max(inside_until, heading.end)
+        else:
+            (own if heading.start < inside_until else others).append(text[heading.start : end])
+    return "\n".join(part.strip("\n") + "\n" for part in own + others if part.strip())
 
 
 def contained(body: str, level: int = 0) -> str:
@@ -69,17 +87,23 @@ def contained(body: str, level: int = 0) -> str:
     Its headings sink below `level` where they can, and are escaped otherwise.
     """
     lines = lines_of(with_newlines(body, "\n").strip("\n").rstrip() + "\n")
-    # The first line is ours, so that a leading `---` is not taken for front matter.
-    for number, _, line in outline.prose_lines("x\n" + "".join(lines)):
+    for number, _, line in _prose_lines("".join(lines)):
         content = line.lstrip()
         heading = re.match(r"#{1,6}(?=\s)", content)
-        if number == 1 or line.startswith(("    ", "\t")):
+        if line.startswith(("    ", "\t")):
             continue
         if heading and 1 < level < 6 and not section_kind(content):
-            lines[number - 2] = "#" * (level + 1 - heading.end()) + content
+            lines[number - 1] = "#" * (level + 1 - heading.end()) + content
         elif heading or re.match(r"[-=]++\s*$|<{7} ", content) or re.match(RULE, line):
-            lines[number - 2] = f"{line[: -len(content)]}\\{content}"
+            lines[number - 1] = f"{line[: -len(content)]}\\{content}"
     return _closed("".join(lines))
+
+
+def _prose_lines(part: str) -> list[tuple[int, int, str]]:
+    """`outline.prose_lines` for a part of a file, where a leading `---` opens no front matter."""
+    opener = "x\n"
+    lines = outline.prose_lines(opener + part)
+    return [(number - 1, offset - len(opener), line) for number, offset, line in lines if number > 1]
 
 
 def _level(text: str, kind: str) -> int:
@@ -92,8 +116,8 @@ def _closed(text: str) -> str:
     if not fences and "<!--" not in text:
         return text
     for closer in ("", *(each + newline_of(text) for each in (*fences, "-->"))):
-        probe = f"x\n{text}{closer}end"
-        if any(start == len(probe) - len("end") for _, start, _ in outline.prose_lines(probe)):
+        probe = f"{text}{closer}end"
+        if any(start == len(probe) - len("end") for _, start, _ in _prose_lines(probe)):
             return text + closer
     return text
 
@@ -112,7 +136,7 @@ def _span(text: str, kind: str, *, whole: bool = False) -> tuple[str, int, int]:
     body = text[start : found[kind].end]
     if not whole:
         # What follows a horizontal rule is a footer, not part of the section.
-        rules = (at - 2 for _, at, line in outline.prose_lines("x\n" + body) if re.match(RULE, line))
+        rules = (at for _, at, line in _prose_lines(body) if re.match(RULE, line))
         body = body[: next(rules, None)]
     lines = lines_of(body)
     while lines and not lines[-1].strip():
