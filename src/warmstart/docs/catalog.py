@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from warmstart.base.files import Listing
     from warmstart.base.repo import Repo
+    from warmstart.docs.adopted.citing import Aliases
 
     T = TypeVar("T")
 
@@ -45,6 +46,7 @@ class Catalog:
         self._by_path: dict[str, Doc] | None = None
         self._by_key: dict[str, list[Doc]] | None = None
         self._replacements: dict[str, list[Doc]] | None = None
+        self._aliases: Aliases | None = None
 
     def view(self, name: str, build: Callable[[], T]) -> T:
         """A JSON value derived from the documents alone, rebuilt only when one of them changes."""
@@ -72,6 +74,7 @@ class Catalog:
         """A catalog that knows only `docs`, for judging one file without loading every record."""
         part = object.__new__(Catalog)
         part.__dict__ = {**self.__dict__, "stamp": None, "_by_key": None, "_replacements": None}
+        part._aliases = None
         part._by_path = {doc.path: doc for doc in docs}
         return part
 
@@ -130,6 +133,11 @@ class Catalog:
     def resolve(self, reference: str, source: Doc | None = None) -> Doc | None:
         """The document that an id, a number or a path means, as written in `source`."""
         found = self._candidates(reference, source)
+        if len(found) != 1 and source and source.adopted:
+            from warmstart.docs.adopted.citing import Aliases
+
+            self._aliases = self._aliases or Aliases(self.by_path.values())
+            found = [doc for doc in self._aliases.of(nfc(reference), source) if doc is not source]
         return found[0] if len(found) == 1 else None
 
     def _candidates(self, reference: str, source: Doc | None) -> list[Doc]:

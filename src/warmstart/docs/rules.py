@@ -106,6 +106,10 @@ def twins(catalog: Catalog, doc: Doc) -> list[Doc]:
     if not others or "id" in doc.missing:
         return []
     place = catalog.places.of(doc.path)
+    if doc.adopted:
+        from warmstart.docs.adopted.citing import clash
+
+        others = [each for each in others if not each.adopted or clash(doc.path, each.path)]
     return [
         each
         for each in others

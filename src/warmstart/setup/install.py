@@ -14,7 +14,7 @@ from warmstart.base.errors import Unreadable, UsageError, UserError
 from warmstart.base.messages import say, use_language
 from warmstart.base.repo import Repo, find_root
 from warmstart.base.text import fold, nearest, nfc, shell_word
-from warmstart.docs.adopted.discover import usual_folders
+from warmstart.docs.adopted.discover import unread, usual_folders
 from warmstart.setup import config_file, detect, task_index, vendor
 from warmstart.setup.config_file import Settings
 from warmstart.setup.edits import seal
@@ -120,7 +120,8 @@ def _plan_config(start: str, choices: Choices) -> tuple[Plan, bool]:
     written = config_file.written(text, old, new)
     plan = open_plan(root, written)
     plan.put(config.PATH, written)
-    plan.notes += [say("setup.adopted", folder=folder) for folder in folders[len(old.adopted) :]]
+    for folder in folders[len(old.adopted) :]:
+        plan.notes += [say("setup.adopted", folder=folder), *unread(repo, folder)]
     return plan, first
 
 

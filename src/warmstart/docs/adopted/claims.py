@@ -14,6 +14,7 @@ _VERBS = frozenset((*LIVE, *DEAD, "supersedes", "amended", "extended", "stalled"
 _SENTENCE_ENDS = ("stop", "line")
 _BREAKS = frozenset((*_SENTENCE_ENDS, "comma", "dash", "arrow", "bar", "enter", "leave"))
 _ONLY = ("section", "only")
+_WORDS = frozenset(("word", "rest", "stays", "reasoning", "into"))
 _NEUTRAL = frozenset(("filler", "date", "number", "colon", "self", "partly", "fully", "join"))
 
 
@@ -26,6 +27,7 @@ class Claim:
     alone = True  # nothing but a date follows it in its clause
     names_agent = False  # "by X", "X로", "X により"
     partial = False
+    hedged = False  # words beside it may narrow it: "superseded in code by X", "by X on retries"
     opener = "line"  # the break before its clause
     refs: list[str]
 
@@ -42,10 +44,8 @@ def claims(tokens: list[Token]) -> list[Claim]:
     aside = depth = 0  # brackets after a reference describe that record: "Amends ADR-3 (rejected)"
     for index, kind in enumerate(kinds):
         if kind in _BREAKS:
-            subject = (subject or ("word" in kinds[start:index] and opener != "verb")) and kind not in (
-                *_SENTENCE_ENDS,
-                "arrow",
-            )
+            subject = subject or (opener != "verb" and not _WORDS.isdisjoint(kinds[start:index]))
+            subject = subject and kind not in (*_SENTENCE_ENDS, "arrow")
             depth = 0 if kind == "line" else max(0, depth + (kind == "enter") - (kind == "leave"))
             aside = aside if depth >= aside else 0
             if (
@@ -64,10 +64,20 @@ def claims(tokens: list[Token]) -> list[Claim]:
                 claim.line, claim.opener, claim.date = line, opener, _date(tokens, line_start)
                 if subject and not (opener == "bar" and claim.date) and "self" not in kinds[start:index]:
                     claim.leads = False
+                claim.hedged |= _is_remark(claim, found[-1] if found else None)
                 found.append(claim)
             subject = subject or not (claim and claim.leads)
             start, opener = index + 1, "verb"
     return found
+
+
+def _is_remark(claim: Claim, previous: Claim | None) -> bool:
+    """Of the other record in "Supersedes X, now deprecated"; an aside in "Accepted (replaced by a job)"."""
+    if claim.names_agent:
+        return claim.opener == "enter" and not claim.refs
+    return (
+        previous is not None and previous.kind == "supersedes" and claim.opener in ("comma", "dash", "verb")
+    )
 
 
 def split_former(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -106,8 +116,14 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
     claim = Claim(*tokens[index])
     if "maybe" in before or ("if" in before + after and (claim.kind not in LIVE or after[:1] == ["if"])):
         return None
+    if not after and tokens[end : end + 1] == [("stop", "?")]:
+        return None
     claim.partial = "partly" in before or "partly" in after
-    claim.alone = _NEUTRAL.issuperset(after)
+    claim.alone = _NEUTRAL.issuperset(after) and tokens[end - 1][1] not in ("the", "a")
+    if "ref" in before and claim.kind == "supersedes" and after[:1] == ["self"]:  # "X supersedes this record"
+        claim.kind, claim.names_agent, claim.leads = "superseded", True, False
+        claim.refs = [text for kind, text in tokens[start:index] if kind == "ref"]
+        return claim
     if "ref" in before:
         return _verb_last(claim, tokens[start:index], before)
     claim.leads = _NEUTRAL.issuperset(before)
@@ -115,22 +131,31 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         return claim
     by = after.index("by") if "by" in after else -1
     named = [kind for kind in kinds[index + by + 2 : index + by + 7] if kind not in ("colon", "enter")]
-    claim.names_agent = by >= 0 or claim.word.endswith("by")
+    claim.names_agent = by >= 0 or claim.word.endswith(("by", "into"))
     if claim.names_agent and named[:1] in (["none"], ["self"], ["section"]):
         return None
     claim.refs, rest = _references(tokens, index + 1, claim.kind == "supersedes" or claim.names_agent)
     if claim.kind == "supersedes":
         first = after.index("ref") if "ref" in after else 0
-        claim.partial |= bool({"word", "section"} & set(after[:first])) or rest[:1] == ["section"]
+        claim.partial |= not {*_WORDS, "section"}.isdisjoint(after[:first]) or rest[:1] == ["section"]
         claim.partial |= rest[:1] == ["enter"] and "section" in rest[1:3]
     elif claim.names_agent and not claim.refs and (not named or "colon" in after[by:]):
         claim.names_agent = claim.alone = False  # a field that was left empty
-    claim.partial |= "partly" in rest or _is_qualified(tokens[end : end + 12])
-    claim.partial |= tokens[end - 1] == _ONLY
+    claim.partial |= "partly" in rest or _is_qualified(tokens[end : end + 40])
+    claim.partial |= tokens[end - 1] == _ONLY or (rest[:1] == ["filler"] and after[-1:] == ["section"])
+    claim.hedged = _is_hedged(claim, after[: max(by, 0)], rest) or after == ["colon"]
+    claim.names_agent |= before[-1:] == ["by_before"] and not claim.leads
     if claim.kind != "deprecated" or claim.word == "deprecated":  # "rejected for cost" gives a reason
         claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1])
         claim.partial |= rest[:1] == ["scope"] or rest[:2] in (["enter", "scope"], ["section", "scope"])
     return claim
+
+
+def _is_hedged(claim: Claim, before_agent: list[str], after_agent: list[str]) -> bool:
+    """By words before the "by", or by words that run on from the successor's name."""
+    following = [kind for kind in after_agent if kind != "filler"][:2]
+    runs_on = after_agent[:1] == ["filler"] and following[:1] in (["word"], ["section"])
+    return claim.word.endswith("into") or "word" in before_agent or runs_on
 
 
 def _is_qualified(following: list[Token]) -> bool:
@@ -139,8 +164,12 @@ def _is_qualified(following: list[Token]) -> bool:
     if kinds[:1] != ["enter"] or "leave" not in kinds:
         return False
     close = kinds.index("leave")
+    first = next(index for index in range(1, close + 1) if kinds[index] in _BREAKS)  # its first clause ends
     return (
-        "partly" in kinds[1:3] or following[close - 1] == _ONLY or kinds[close + 1 : close + 2] == ["scope"]
+        "partly" in (*kinds[1:3], kinds[first - 1])
+        or following[close - 1] == _ONLY
+        or kinds[close + 1 : close + 2] == ["scope"]
+        or ((kinds[1] == "section" or following[1][1] == "decisions") and kinds[2] == "number")
     )
 
 
@@ -190,4 +219,4 @@ def _references(tokens: list[Token], start: int, numbers: bool) -> tuple[list[st
 
 def _counts(following: list[Token]) -> bool:
     """In "by 3 newer records" and "by 3 May" the number is no reference."""
-    return bool(following) and following[0][0] in ("word", "filler", "maybe")
+    return bool(following) and following[0][0] in (*_WORDS, "filler", "maybe")

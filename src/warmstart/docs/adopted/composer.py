@@ -64,7 +64,10 @@ def _records(neighbours: Neighbours) -> list[tuple[str, str]]:
     """Oldest first. A stray unnumbered page is no model where most are numbered."""
     named = [(naming.Name(path), path, text) for path, text in neighbours]
     named = [
-        each for each in named if not (each[0].describes_folder or each[0].is_template(has_status=False))
+        (name, path, text)
+        for name, path, text in named
+        if not (name.describes_folder or name.is_template(has_status=False))
+        and (not name.may_be_category or reader.read(path, text))
     ]
     numbered = [each for each in named if each[0].number]
     chosen = numbered if len(numbered) * 2 >= len(named) else named

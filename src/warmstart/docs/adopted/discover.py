@@ -8,11 +8,13 @@ import re
 from warmstart.base import frontmatter, git
 from warmstart.base.errors import Unreadable
 from warmstart.base.files import MARKDOWN
+from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import BOM
 from warmstart.docs.adopted import naming, reader, words
 from warmstart.docs.reader import is_our_format
 
+_OTHER_MARKUP = (".adoc", ".asciidoc", ".rst", ".mediawiki", ".org", ".txt")
 _SAMPLE = 20  # files read to judge a folder
 
 
@@ -27,6 +29,15 @@ def usual_folders(repo: Repo) -> list[str]:
     return sorted(
         folder for folder, paths in pages.items() if _is_adoptable(repo, paths, folder in configured)
     )
+
+
+def unread(repo: Repo, folder: str) -> list[str]:
+    """A note for whoever adopts a folder that holds records in a markup that is not read."""
+    names = {path: naming.Name(path) for path in repo.scan(folder, _OTHER_MARKUP)}
+    paths = sorted(
+        path for path, name in names.items() if not (name.describes_folder or name.may_be_category)
+    )
+    return [say("adopted.other_markup", folder=folder, count=len(paths), path=paths[0])] if paths else []
 
 
 def _decision_folder(path: str, configured: set[str]) -> str | None:

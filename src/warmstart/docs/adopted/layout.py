@@ -21,6 +21,7 @@ _MARGIN = " \t>-*+#"
 _HEAD_LINES = 80  # how far below the title a label, table or banner is looked for
 _HEADINGS = 500
 _WRAPPED = 50  # a shorter line was ended on purpose
+_FENCED_HEADER = r"```[a-z ]*\r?\n *([A-Z]{2,5}): "  # a block of labels that opens with `BIP: 385`
 _NEXT_LABEL = r"\s(?:[|·•]\s|\*\*(?=[^*:]{1,30}(?::\*\*|\*\*:)))|<br ?/?>"
 
 
@@ -81,6 +82,9 @@ class Layout:
         part = self.text[start : min(end, start + 40_000)]
         if start == 0 and self.matter is None:
             part = part.replace("---", "   ", part.lstrip(BOM).startswith("---"))
+        fenced = start == 0 and "```" in part[:300] and re.search(_FENCED_HEADER, part[:300])
+        if fenced and words.among("series", fenced[1].lower()):
+            part = part.replace("```", "   ", 2)
         return [(start + at, line) for _, at, line in outline.prose_lines(part)][:_HEAD_LINES]
 
     def _read_matter(self) -> None:
@@ -96,6 +100,7 @@ class Layout:
 
     def _read_sections(self, headings: list[outline.Heading]) -> None:
         outer = ""  # what the last second-level heading names
+        nested: list[tuple[outline.Heading, int]] = []
         for index, heading in enumerate(headings):
             end = headings[index + 1].start if index + 1 < len(headings) else len(self.text)
             key = words.label(heading.title)
@@ -106,6 +111,8 @@ class Layout:
                 if heading.level < 3 or outer in ("", "metadata"):
                     self.status_sections += [heading] * (key == "status")
                     self._read_status_section(key, heading, end)
+                elif (key, heading.level) == ("status", 3) and outer in ("section", "decision"):
+                    nested.append((heading, end))
             elif key == "metadata":
                 self._read_head(self._lines(heading.body, end), banners=False)
             elif key in ("date", *LINKING):
@@ -117,6 +124,9 @@ class Layout:
                 start = self.text.find(heading.title, heading.start, heading.body)
                 if start >= 0 and words.squeeze(heading.title).strip("⚠️") in words.table("phrases"):
                     self.fields.append(self._whole("banner", "banner", start, heading.title))
+        if len(nested) == 1 and not self.of("status"):  # `### Status` under "Summary" or "Decision"
+            self.status_sections.append(nested[0][0])
+            self._read_status_section("status", *nested[0])
 
     def _read_status_section(self, key: str, heading: outline.Heading, end: int) -> None:
         lines = self._lines(heading.body, end)
@@ -204,7 +214,7 @@ class Layout:
                 self._read_table([cells(*row) for row in table if row[1].count("|") < 4])
 
     def _read_table(self, rows: list[list[Line]]) -> None:
-        keys = [words.label(name) for _, name in rows[0]] if rows else []
+        keys = ["" if re.search(r"\d", name) else words.label(name) for _, name in rows[0]] if rows else []
         if "option" in keys and "status" in keys:
             return
         if len(keys) > 2 or (len(keys) == 2 and all(keys)):
@@ -272,7 +282,7 @@ def _paragraphs(lines: list[Line]) -> Iterator[Line]:
 
 def _wraps(previous: str, line: str) -> bool:
     content, above = line.lstrip(" \t>"), previous.rstrip()
-    if not content.strip() or content.startswith(("|", "#")) or above.endswith("|") or above[0] == "#":
+    if not content.strip() or content.startswith(("|", "#")) or above.endswith("|") or above[:1] == "#":
         return False
     if content.startswith(("- ", "* ", "+ ")):
         return False

@@ -32,6 +32,7 @@ class Reading:
     definite = True  # the status stands as a statement of its own, not as the first word of a sentence
     fully = False  # "fully superseded" outweighs any hint that a part survives
     survives = False  # "the rest still applies"
+    explains = False  # "the cache was replaced by X" is a part of a live record, and the story of a dead one
     superseded_by: Sequence[str] = ()
     supersedes: Sequence[str] = ()
     mentions: Sequence[str] = ()
@@ -56,7 +57,8 @@ def plain_status(text: str) -> str | None:
 def read(text: str, source: str, *, remark: bool = False) -> Reading:
     """A remark below the status often says that an idea "remains valid", which keeps no rule in force."""
     reading = Reading()
-    reading.status = plain_status(text[:_LIMIT])
+    # Some words are a status only with nothing around them: "removed" is common in any explanation.
+    reading.status = plain_status(text[:_LIMIT]) or words.table("alone").get(words.squeeze(text[:30]))
     if reading.status:
         return reading
     from warmstart.docs.adopted.claims import claims, split_former
@@ -67,11 +69,7 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
     kinds = [kind for kind, _ in found]
     reading.points = "see" in kinds or "arrow" in kinds
     reading.fully = "fully" in kinds[:2]
-    reading.survives = any(
-        (kind == "survives" or (kind == "holds" and not remark))
-        and not {"maybe", "none"} & set(kinds[max(0, index - 4) : index])
-        for index, kind in enumerate(kinds)
-    )
+    reading.survives = _survives(kinds, remark)
     reading.supersedes = [
         ref
         for each in said
@@ -79,6 +77,8 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
         for ref in each.refs
     ]
     reading.mentions = [text for kind, text in found if kind == "ref" and text not in reading.supersedes]
+    if _is_menu(said[1:]) and said[0].alone and said[0].word in (each.word for each in said[1:]):
+        said = [each for each in said if each.line == said[0].line]  # a status, and a legend below it
     if _is_menu(said):
         chosen = {plain_status(bold) for bold in text.split("**")[1::2]} - {None}
         reading.status = chosen.pop() if len(chosen) == 1 else None
@@ -88,8 +88,26 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
     return reading
 
 
+def _survives(kinds: list[str], remark: bool) -> bool:
+    """Whether a part lives on: it "still applies", or "the rest" or a numbered section "stands"."""
+    subject: set[str] = set()
+    for index, kind in enumerate(kinds):
+        if kind in ("stop", "line", "dash", "enter", "leave"):
+            subject = set()
+        elif kind not in ("survives", "holds", "stays"):
+            subject.add("rest" if kinds[index : index + 2] == ["section", "number"] else kind)
+        elif not {"maybe", "none"} & set(kinds[max(0, index - 4) : index]):
+            of_a_part = "rest" in subject and ("ref" not in subject or kind != "stays")
+            of_an_idea = kind == "holds" or "reasoning" in subject
+            if of_a_part or (kind != "stays" and not (remark and of_an_idea)):
+                return True
+    return False
+
+
 def _standing(text: str) -> str:
-    """Without what is struck through, commented out, left unticked or an HTML tag."""
+    """Without what is struck through, commented out, left unticked, an HTML tag or an emoji's name."""
+    if text.startswith(":"):
+        text = re.sub(r"^:[a-z_]+:", "", text)
     if "~~" in text or "<" in text or "[ ]" in text:
         return re.sub(r"</?[a-z]+(?: [^<>]*)?/?>", " ", re.sub(_WITHDRAWN_TEXT, "", text))
     return text
@@ -130,10 +148,15 @@ def _decide(reading: Reading, said: list[Claim]) -> None:
                 reading.status, reading.definite = "current", False
         elif not status:
             reading.note = reading.note if reading.status or not claim.leads else UNCLEAR
+        elif dead and claim.leads and reading.status == "current" and claim.hedged and not claim.partial:
+            # "Accepted; superseded by X on retries": whoever left "Accepted" there meant it.
+            parts += [claim] * claim.names_agent
         elif dead and (claim.partial or not claim.leads):
             explains = reading.is_retired and not (claim.partial and claim.leads)
             if explains and not reading.superseded_by and claim.names_agent:
                 reading.superseded_by = claim.refs
+                if said[0].kind == "retired" and status == "superseded":
+                    reading.status = status
             elif not explains and (claim.partial or (claim.names_agent and claim.refs)):
                 parts.append(claim)
         elif _moves_on(reading, claim, status):
@@ -147,6 +170,7 @@ def _decide(reading: Reading, said: list[Claim]) -> None:
     if (parts or (reading.is_retired and reading.survives)) and not reading.fully:
         reading.superseded_by = [*reading.superseded_by, *(ref for each in parts for ref in each.refs)]
         reading.note = PARTLY
+        reading.explains = not (reading.survives or any(each.partial for each in parts))
         if reading.is_retired or not reading.status:
             reading.status = "current"
 

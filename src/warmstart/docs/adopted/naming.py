@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 _NUMBERED = r"(\[?(?:[A-Za-z]{1,8}[-_ #]{1,2}){0,2}?[A-Za-z]{0,8})(\d+(?:[a-z](?![a-z]))?)"
 
+# Dates in a file name other than the usual two: `2026-03-`, `260301-` and `01-03-2026`.
+_STAMPED = r"20\d\d[-_.](?:0\d|1[0-2])\D|2\d(?:0\d|1[0-2])[0-3]\d\D|\d\d[-_.]\d\d[-_.]20\d\d"
+
 
 class Name:
     """A file name in parts: `adr-007-queues.md` is `adr-`, `007`, `-queues`."""
@@ -21,8 +24,8 @@ class Name:
         *folders, self.file = nfc(path).split("/")
         self.stem = self.file.rpartition(".")[0] or self.file
         # In `0007-queues/README.md` the folder is the record.
-        self.nested = self.stem.lower() in ("readme", "index") and bool(folders)
-        self.nested = self.nested and any(map(str.isdigit, folders[-1]))
+        self.nested = self.stem.lower() in ("readme", "index", "adr") and bool(folders)
+        self.nested = self.nested and not words.among("folders", words.squeeze(folders[-1]).lstrip("."))
         if self.nested:
             self.stem = folders.pop()
         self.folder = fold(folders[-1]) if folders else ""
@@ -37,6 +40,11 @@ class Name:
         if self.number.strip("0") and set(self.number) != {"9"}:
             return not has_status and words.among("templates", fold(self.rest).strip("-_ "))
         return any(words.among("templates", part) for part in parts) and (len(parts) <= 3 or not has_status)
+
+    @property
+    def may_be_category(self) -> bool:
+        """`billing/README.md` and `2026/README.md` are records only if they have a status."""
+        return self.nested and not (self.number and (self.prefix or self.rest or self.number[0] == "0"))
 
     @property
     def describes_folder(self) -> bool:
@@ -86,15 +94,16 @@ def title_parts(title: str, name: Name) -> tuple[str, str]:
 
 def identifier(name: Name, layout: Layout) -> str:
     """The id that people cite. It comes from the file name where it can, since that seldom changes."""
-    if name.dated:
+    if name.dated or (name.number and re.match(_STAMPED, name.stem)):
         return name.stem
     written = [layout.matter.text("id") if layout.matter else "", written_title(layout)]
     written.append(layout.title.title if layout.title else "")
     cited = [_cited(each, name)[:2] for each in written if each]
     series = [prefix.strip("[-_ #") for prefix, _ in cited]
+    series = [each for each in series if each.isupper() or words.among("series", each.lower())]
     number = name.number or next((number for prefix, number in cited if prefix), "")
-    if not number:
-        return name.stem
+    if not number:  # each record's folder may have its own `notes.md`
+        return f"{name.folder}-{name.stem}" if all(split_number(name.folder)[1:]) else name.stem
     folder = name.folder.removesuffix("s")
     names = [
         name.prefix.strip("-_ "),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from warmstart.base.dates import iso_date
 from warmstart.base.text import nfc, one_line
-from warmstart.docs.adopted import meaning, naming, words
+from warmstart.docs.adopted import citing, meaning, naming, words
 from warmstart.docs.adopted.layout import Layout
 from warmstart.docs.adopted.meaning import PARTLY, UNCLEAR, Reading
 from warmstart.docs.model import Doc
@@ -23,6 +23,13 @@ _BODY_PARAGRAPHS = 20
 
 def read(path: str, text: str) -> Doc | None:
     """None for a README, an index or a template."""
+    doc = _read(path, text)
+    if doc and (doc.is_retired or doc.note) and (inline := citing.with_inline_links(text)) != text:
+        return _read(path, inline)
+    return doc
+
+
+def _read(path: str, text: str) -> Doc | None:
     name = naming.Name(path)
     if name.describes_folder:
         return None
@@ -31,7 +38,7 @@ def read(path: str, text: str) -> Doc | None:
     tag, title = status_tag(title)
     doc = Doc(path=path, id=naming.identifier(name, layout), title=one_line(title.strip("*~")))
     stated = _stated(doc, layout)
-    if name.is_template(has_status=bool(doc.status)):
+    if name.is_template(has_status=bool(doc.status)) or (name.may_be_category and not doc.status):
         return None
     _apply_fields(doc, layout, name)
     notices = [notice(field.value, path, remark=bool(doc.status)) for field in layout.of("banner")]
@@ -43,6 +50,8 @@ def read(path: str, text: str) -> Doc | None:
         doc.superseded_by = [ref for ref in stated.mentions if "://" not in ref][:1]
     if doc.status == "superseded" and not doc.superseded_by:
         doc.superseded_by = [*stated.mentions, *(ref for each in notices for ref in each.mentions)][:1]
+    if doc.is_retired and not doc.superseded_by:
+        doc.superseded_by = citing.named(map(statement, layout.of("superseded_by", "status")))
     doc.supersedes, doc.superseded_by = _distinct(doc.supersedes, path), _distinct(doc.superseded_by, path)
     doc.updated = max(_dates(layout.of("date")), default="") or (name.dated and iso_date(name.stem)) or ""
     if doc.is_retired:
@@ -124,7 +133,9 @@ def _apply_fields(doc: Doc, layout: Layout, name: naming.Name) -> None:
         if reading.note:
             doc.status, doc.note = doc.status or "current", PARTLY
         elif doc.note != PARTLY and not doc.is_retired:
-            doc.status, doc.note = "superseded", ""
+            # Under a Status heading it is the next step. As a field of its own it contradicts the status.
+            later = any(each.body <= field.first < each.end for each in layout.status_sections)
+            doc.status, doc.note = (doc.status, UNCLEAR) if doc.status and not later else ("superseded", "")
 
 
 def _is_older(ref: str, name: naming.Name, doc: Doc) -> bool:
@@ -142,7 +153,8 @@ def _apply_notices(doc: Doc, notices: list[Reading], stated: Reading) -> None:
         doc.supersedes = [*doc.supersedes, *each.supersedes]
         if each.note == PARTLY or (each.survives and doc.is_retired):
             earlier = each.superseded_by and not overlap(each.superseded_by, doc.superseded_by)
-            if doc.is_retired and (stated.fully or (earlier and doc.superseded_by)):
+            if doc.is_retired and (stated.fully or each.explains or (earlier and doc.superseded_by)):
+                doc.superseded_by = doc.superseded_by or each.superseded_by
                 continue
             doc.status, doc.note = "current" if doc.is_retired else doc.status or "current", PARTLY
         elif each.is_retired and doc.status and not doc.is_retired:

@@ -8,6 +8,7 @@ from warmstart.base.outline import link_path
 from warmstart.base.text import fold, nfc
 from warmstart.docs.adopted import words
 from warmstart.docs.adopted.meaning import plain_status
+from warmstart.docs.adopted.naming import Name
 
 # A kind and its text. The kind is one of `words.json`'s phrases, or ref, number, date, word, or a break.
 Token = tuple[str, str]
@@ -41,12 +42,22 @@ _LONGEST_PHRASE = 7
 def tokens(text: str, source: str) -> list[Token]:
     """`source` is the record's path, which its links are relative to."""
     found: list[Token] = []
-    position = 0
+    position, own = 0, Name(source).prefix.strip("-_ ").lower()
     if "](" in text or "[[" in text or "://" in text or ".md" in text:
         for link in re.finditer(_LINKS, text):
-            found += _plain(text[position : link.start()]) + _link(link, source)
+            found += _plain(text[position : link.start()], own) + _link(link, source)
             position = link.end()
-    return found + _plain(text[position:])
+    found += _plain(text[position:], own)
+    for index in range(1, len(found) - 1) if "into" in text else ():
+        (_, verb), (kind, _), (following, ref) = found[index - 1 : index + 2]
+        # Merged into another record, and not into a branch or a manual.
+        if (kind, following) == ("into", "ref") and words.among("absorbed", verb) and _is_record(ref):
+            found[index - 1 : index + 1] = [("filler", ""), ("superseded", f"{verb}into")]
+    return found
+
+
+def _is_record(ref: str) -> bool:
+    return "://" not in ref and bool(Name(ref).number)
 
 
 def _link(link: re.Match[str], source: str) -> list[Token]:
@@ -59,7 +70,8 @@ def _link(link: re.Match[str], source: str) -> list[Token]:
     if file and "/" in file and not file.startswith("."):
         return [("ref", nfc(file))]  # from the root or from here: the catalog tries both
     target = f"{wiki.strip().removesuffix('.md')}.md" if wiki else target or url or file or ""
-    target = target.partition(' "')[0].strip()
+    target = target.split('"')[1] if target.startswith("{{") and '"' in target else target  # Hugo's relref
+    target = target.partition(' "')[0].strip().removesuffix("#")
     if target.startswith("#"):
         return [("section", "")]
     return [("ref", _target(target, source))] if target else _plain(name)
@@ -76,7 +88,8 @@ def _target(target: str, source: str) -> str:
     return nfc(path)
 
 
-def _plain(text: str) -> list[Token]:
+def _plain(text: str, own: str = "") -> list[Token]:
+    """`own` is the series of the record being read, in which it cites its neighbours."""
     pieces = [(each.lastgroup, each[0]) for each in re.finditer(_PIECES, fold(text).replace("’", "'"))]
     texts = [piece for _, piece in pieces]
     phrases = words.table("phrases")
@@ -85,7 +98,7 @@ def _plain(text: str) -> list[Token]:
     while index < len(pieces):
         kind, piece = pieces[index]
         length = 1
-        if cited := _citation(pieces[index : index + 3]):
+        if cited := _citation(pieces[index : index + 3], own, bool(found) and found[-1][0] == "by"):
             kind, (piece, length) = "ref", cited
         elif kind == "slug":
             number = piece.partition("-")[0]
@@ -103,7 +116,7 @@ def _plain(text: str) -> list[Token]:
     return found
 
 
-def _citation(pieces: list[tuple[str | None, str]]) -> tuple[str, int] | None:
+def _citation(pieces: list[tuple[str | None, str]], own: str, agent: bool) -> tuple[str, int] | None:
     """`ADR-7`, `adr #007` or `D-0031`, and how many pieces it takes."""
     series, last = pieces[0][1], pieces[-1]
     length = 3 if len(pieces) == 3 and pieces[1][1] == "#" else 2
@@ -114,9 +127,9 @@ def _citation(pieces: list[tuple[str | None, str]]) -> tuple[str, int] | None:
         return None
     if kind == "slug":
         number = number.partition("-")[0]
-    if series == "decision" and number[0] != "0":
+    if series == "decision" and number[0] != "0" and not agent:
         return None  # `decision 3` is one point of a record
-    if words.among("series", series):
-        return f"{'ADR' if series == 'adrs' else series.upper()}-{number}", length
+    if series == own or words.among("series", series):
+        return f"{'ADR' if series in ('adrs', 'decision') else series.upper()}-{number}", length
     padded = number[0] == "0" and len(number) > 2 and kind == "number"
     return (number, length) if padded and not words.among("not_series", series) else None
