@@ -130,7 +130,7 @@ def test_the_thin_count_follows_edits_and_counts_only_active_issues(issues, proj
     assert lookups.thin_count(Repo(str(project.root))) == (0, True)
 
 
-@pytest.mark.parametrize("command", [["issue", "next"], ["issue", "comment", "i0", "Seen."], ["daily"]])
+@pytest.mark.parametrize("command", [["issue", "next"], ["weekly"], ["daily"]])
 def test_the_brief_scores_a_handful_and_says_so_until_a_command_scores_the_rest(project, command):
     for number in range(45):
         project.write(f".warmstart/issues/i{number}.md", f"# Redesign part {number}\n")
@@ -139,6 +139,30 @@ def test_the_brief_scores_a_handful_and_says_so_until_a_command_scores_the_rest(
     project.run(*command)
     told = project.run("brief").stdout
     assert "- 45 active" in told and "not scored yet" not in told
+
+
+def test_a_single_write_scores_only_another_handful(project):
+    for number in range(45):
+        project.write(f".warmstart/issues/i{number}.md", f"# Redesign part {number}\n")
+    project.run("issue", "comment", "i0", "Seen.")
+    assert "At least 20 active" in project.run("brief").stdout
+    project.run("issue", "comment", "i1", "Seen.")
+    assert "At least 40 active" in project.run("brief").stdout
+    project.run("issue", "comment", "i2", "Seen.")
+    told = project.run("brief").stdout
+    assert "- 45 active" in told and "not scored yet" not in told
+
+
+@pytest.mark.parametrize("folder", ["docs/decisions", "docs/99-archive"])
+def test_scoring_a_retired_document_gives_its_label_and_nothing_of_its_body(issues, project, folder):
+    body = "## Entry points\n\n`src/old_ledger.py`\n"
+    retired = project.doc(f"{folder}/old.md", "ADR-0001", "Old ledger", "deprecated", body)
+    for name, cwd in ((retired, "."), (f"../{retired}", "src")):
+        for flags in ([], ["--json"]):
+            done = issues.run("score", name, *flags, cwd=cwd, status=1)
+            assert 'ADR-0001 "Old ledger"' in done.stderr and "old_ledger" not in done.stdout + done.stderr
+    live = project.doc("docs/decisions/new.md", "ADR-0002", "New ledger", "current", body)
+    assert "old_ledger" in issues.run("score", live).stdout
 
 
 def test_check_calls_an_issue_thin_only_while_its_file_is_changed(issues, project):

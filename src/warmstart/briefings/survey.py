@@ -10,7 +10,7 @@ from warmstart.base import log
 from warmstart.base.repo import Repo
 from warmstart.base.text import today
 from warmstart.issues.blocks import is_empty
-from warmstart.issues.lookups import complete_count
+from warmstart.issues.lookups import update_count
 from warmstart.issues.model import Issue
 from warmstart.issues.query import Scope, caveats, in_order
 from warmstart.issues.score.result import Score
@@ -42,7 +42,7 @@ class Survey:
         active = in_order(issue for issue in self.issues if issue.active)
         self.scored = list(zip(active, advice.assess(repo, active), strict=True))
         self.ready = sum(score.ready for _, score in self.scored)
-        complete_count(repo, self.tracker)
+        update_count(repo, self.tracker)
         self._points = self._record()
 
     def header(self) -> dict[str, Any]:

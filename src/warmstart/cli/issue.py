@@ -9,9 +9,9 @@ from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
-from warmstart.issues.lookups import complete_count
+from warmstart.issues.lookups import update_count
 from warmstart.issues.model import STATES, TIER_LABEL, TIERS
-from warmstart.issues.query import Scope, age_note, caveats, in_order
+from warmstart.issues.query import Scope, caveats, in_order, look_up
 from warmstart.issues.trackers import open_tracker
 
 TYPE_CHECKING = False
@@ -62,10 +62,10 @@ def print_notes(notes: Sequence[str]) -> None:
         output.note(one_line(note))
 
 
-def score_the_rest(repo: Repo, tracker: Tracker) -> None:
+def score_the_rest(repo: Repo, tracker: Tracker, at_most: int | None = None) -> None:
     """For the next brief. After a clone this takes a moment, so the reader gets the answer first."""
     sys.stdout.flush()
-    complete_count(repo, tracker)
+    update_count(repo, tracker, at_most)
 
 
 def summary(issue: Issue) -> dict[str, Any]:
@@ -120,14 +120,12 @@ def show(args: Namespace) -> None:
 
     warmstart issue show HMI-18
     """
-    tracker = open_tracker(Repo.open())
-    issue, age = tracker.get(tracker.key(args.id), refresh=not args.cached)
+    issue, notes = look_up(open_tracker(Repo.open()), args.id, refresh=not args.cached)
     if args.json:
         output.as_json({**issue.to_json(), "comments": [each.to_json() for each in issue.comments]})
     else:
         print_issue(issue)
-    if age is not None:
-        output.note(age_note(age))
+    print_notes(notes)
 
 
 def print_issue(issue: Issue) -> None:
@@ -192,23 +190,18 @@ def score(args: Namespace) -> None:
     warmstart issue score HMI-18
     warmstart issue score draft.md --tier complex
     """
-    from warmstart.cli.inputs import read_source
     from warmstart.issues.score import scorer
-    from warmstart.issues.text_issue import issue_in
     from warmstart.work import advice
 
-    looks_like_file = args.what.lower().endswith((".md", ".txt")) and "://" not in args.what
-    is_text = (
-        args.what == "-" or looks_like_file or (os.path.exists(args.what) and not os.path.isdir(args.what))
-    )
+    is_text = _names_text(args.what)
     repo = Repo.find(".") if is_text else Repo.open()
     if repo and not is_text:
-        tracker = open_tracker(repo)
-        issue, age = tracker.get(tracker.key(args.what), refresh=not args.cached)
-        print_notes([] if age is None else [age_note(age)])
+        issue, notes = look_up(open_tracker(repo), args.what, refresh=not args.cached)
+        print_notes(notes)
     else:
-        issue = issue_in(read_source(args.what))
-    issue.labels[:0] = [TIER_LABEL + args.tier] if args.tier else []
+        issue = _draft(repo, args.what)
+    if args.tier:
+        issue.labels.insert(0, TIER_LABEL + args.tier)
     if repo:
         (result,) = advice.assess(repo, [issue], binding=not is_text)
     else:
@@ -217,3 +210,20 @@ def score(args: Namespace) -> None:
         output.as_json({**advice.as_json(issue.id, result), "id": issue.id or None, "title": issue.title})
     else:
         output.line("\n".join(advice.advice_lines(result, advice.how_to_repair(issue.id, result))))
+
+
+def _names_text(word: str) -> bool:
+    """Whether it is a file or stdin, and not an issue's id or address."""
+    if word == "-" or (word.lower().endswith((".md", ".txt")) and "://" not in word):
+        return True
+    return os.path.exists(word) and not os.path.isdir(word)
+
+
+def _draft(repo: Repo | None, name: str) -> Issue:
+    from warmstart.cli.inputs import read_source
+    from warmstart.issues.text_issue import issue_in
+    from warmstart.work.grounding import refuse_retired
+
+    if repo and name != "-":
+        refuse_retired(repo, name)
+    return issue_in(read_source(name))

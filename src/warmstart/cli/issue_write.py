@@ -12,6 +12,7 @@ from warmstart.cli.issue import print_issue, print_notes, score_the_rest, summar
 from warmstart.issues.blocks import KEYS
 from warmstart.issues.change import Change
 from warmstart.issues.effort import estimate_of
+from warmstart.issues.lookups import HANDFUL
 from warmstart.issues.model import PRIORITIES, STATES, TIERS
 from warmstart.issues.repair import flag_of
 from warmstart.issues.words import priority_of
@@ -118,7 +119,7 @@ def _report(writer: Writer, args: Namespace, written: Written, done: str, *, sco
         head = one_line(say(f"issues.{key}", id=issue.id, title=issue.title, url=issue.url))
         output.line("\n".join(["\n" + head if args.dry_run else head, *lines]))
     print_notes(written.notes)
-    score_the_rest(writer.repo, writer.tracker)
+    score_the_rest(writer.repo, writer.tracker, HANDFUL)
 
 
 def new_arguments(parser: ArgumentParser) -> None:

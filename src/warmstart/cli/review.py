@@ -12,7 +12,7 @@ from warmstart.checks.settings import from_user
 from warmstart.cli import output
 from warmstart.cli.inputs import session_of
 from warmstart.issues.model import Issue
-from warmstart.issues.query import age_note
+from warmstart.issues.query import look_up
 from warmstart.issues.trackers import open_tracker
 from warmstart.review import settings, wording
 from warmstart.review.cold_start import TextReview
@@ -138,10 +138,9 @@ def _print_prompt(prompt: str, notes: Sequence[str], args: Namespace, banner: st
 
 
 def _issue(repo: Repo, typed: str) -> Issue:
-    tracker = open_tracker(repo)
-    found, age = tracker.get(tracker.key(typed), refresh=True)
-    if age is not None:
-        output.note(age_note(age))
+    found, notes = look_up(open_tracker(repo), typed)
+    for note in notes:
+        output.note(note)
     return found
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from warmstart.base.config import Config
     from warmstart.issues.model import Issue
+    from warmstart.issues.trackers.protocol import Tracker
     from warmstart.issues.trackers.results import Listing
 
 _STATE_RANK = {"started": 0, "open": 1, "backlog": 2, "closed": 3}
@@ -41,15 +42,12 @@ class Scope:
         if self.project:
             issues = [issue for issue in issues if fold(issue.project) == fold(self.project)]
         if self.cycle:
-            cycle = fold(self.cycle_in(listing))
+            cycle = fold(listing.current_cycle if fold(self.cycle) == "current" else self.cycle)
             issues = [issue for issue in issues if cycle and fold(issue.cycle) == cycle]
         if self.labels:
             wanted = set(map(fold, self.labels))
             issues = [issue for issue in issues if wanted.issubset(map(fold, issue.labels))]
         return issues
-
-    def cycle_in(self, listing: Listing) -> str:
-        return listing.current_cycle if fold(self.cycle) == "current" else self.cycle
 
 
 def in_order(issues: Iterable[Issue]) -> list[Issue]:
@@ -132,17 +130,23 @@ def _peeled(edges: set[tuple[str, str]]) -> set[tuple[str, str]]:
     return {edge for edge in edges if edge[0] in leaving}
 
 
+def look_up(tracker: Tracker, typed: str, *, refresh: bool = True) -> tuple[Issue, list[str]]:
+    """The issue that a person named, and a note if it comes from a cache."""
+    issue, age = tracker.get(tracker.key(typed), refresh=refresh)
+    return issue, [] if age is None else [_age_note(age)]
+
+
 def caveats(listing: Listing) -> list[str]:
     """What the reader must know about a listing: that it is old, or that files are missing from it."""
     lines = [say("issues.skipped_file", path=path, reason=reason) for path, reason in listing.unreadable]
-    if listing.offline or listing.age is not None:
-        lines.append(f"{listing.offline} {age_note(listing.age)}".strip())
+    if listing.age is not None:
+        lines.append(f"{listing.offline} {_age_note(listing.age)}".strip())
+    elif listing.offline:
+        lines.append(listing.offline)
     return lines
 
 
-def age_note(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
+def _age_note(seconds: float) -> str:
     minutes = int(seconds // 60)
     unit, size = ("minutes", 1) if minutes < 120 else ("hours", 60) if minutes < 2880 else ("days", 1440)
     return say("issues.from_cache", age=say(f"issues.{unit}", count=minutes // size))

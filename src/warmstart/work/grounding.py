@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from warmstart.base import cache
+from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import nfc, one_line
 from warmstart.docs.catalog import Catalog
@@ -175,7 +176,18 @@ class Ground:
         here = next(self._inventory.matching(path), None)
         if here is None:
             return self._retired_by_name.get(path.rpartition("/")[2])
-        return next((doc for doc in self._catalog.with_id("/" + nfc(here)) if doc.is_retired), None)
+        return _retired_file(self._catalog, here)
+
+
+def refuse_retired(repo: Repo, name: str) -> None:
+    """Advice quotes the text that it is about, and a retired document may show only its label."""
+    catalog, path = Catalog(repo), repo.relative(name)
+    if path and catalog.places.of(path) and (doc := _retired_file(catalog, path)):
+        raise UserError(say("score.retired_file", label=catalog.label(doc)))
+
+
+def _retired_file(catalog: Catalog, path: str) -> Doc | None:
+    return next((doc for doc in catalog.with_id("/" + nfc(path)) if doc.is_retired), None)
 
 
 def _must_exist(role: str, name: Reference) -> bool:

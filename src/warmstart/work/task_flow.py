@@ -7,7 +7,7 @@ from warmstart.base.messages import say
 from warmstart.base.text import BOM, lines_of, with_newlines
 from warmstart.tasks import actions, clearing, closing, index
 from warmstart.tasks.board import NoSuchTask
-from warmstart.tasks.changes import Changes
+from warmstart.tasks.since_written import SinceWritten
 from warmstart.tasks.words import NAME_CHARACTERS, name_key
 from warmstart.work import task_docs
 
@@ -63,9 +63,9 @@ def _start_from_issue(
         outcome = _take_up(repo, task, first, session)
         if repo.config.tracker["spec"] == "local" and not task.done:
             with contextlib.suppress(UserError):  # the first start may have been cut short before this
-                outcome.notes += task_issue.mark_started(repo, task_issue.seed(repo, task.issue).issue)
+                outcome.notes += task_issue.mark_started(repo, task_issue.Seed(repo, task.issue).issue)
         return outcome
-    seed = task_issue.seed(repo, typed)
+    seed = task_issue.Seed(repo, typed)
     with repo.lock():
         board = index.sync(repo)
         task = board.of_issue(seed.issue.id)
@@ -127,7 +127,7 @@ def resume(repo: Repo, name: str | None, session: Session | None = None, *, take
     board = index.sync(repo)
     task = find(board, name, session)
     text = with_newlines(task.text().removeprefix(BOM), "\n")
-    changes, marks = Changes(task, text), task_docs.retired_mentions(repo, text)
+    changes, marks = SinceWritten(task, text), task_docs.retired_mentions(repo, text)
     shown = [
         f"{line.rstrip()}  {say('tasks.resume.mark', label='; '.join(marks[number]))}\n"
         if number in marks

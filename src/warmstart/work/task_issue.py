@@ -8,7 +8,7 @@ from warmstart.base.secrets import redact
 from warmstart.base.text import lines_of, one_line, shell_word
 from warmstart.issues.blocks import find_blocks, heading, is_blank, with_headings
 from warmstart.issues.change import Change
-from warmstart.issues.query import Links, age_note
+from warmstart.issues.query import Links, look_up
 from warmstart.issues.repair import block_names, repair_command
 from warmstart.issues.trackers import open_tracker
 from warmstart.issues.writes import Writer
@@ -18,6 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from warmstart.base.repo import Repo
     from warmstart.issues.model import Issue
+    from warmstart.issues.trackers.protocol import Tracker
 
 MAX_NAME = 60
 MAX_PART = 4000
@@ -26,39 +27,31 @@ MAX_PART = 4000
 class Seed:
     """What a new handoff takes from an issue. `notes` are for the person, and not for the handoff."""
 
-    def __init__(self, issue: Issue) -> None:
+    def __init__(self, repo: Repo, typed_id: str) -> None:
+        tracker = open_tracker(repo)
+        issue, self.notes = look_up(tracker, typed_id)
         self.issue = issue
-        self.name = ""
-        self.background = ""
-        self.next = ""
-        self.unsure: list[str] = []
-        self.notes: list[str] = []
+        # A handoff is committed, and a secret in somebody's issue must not follow it into git.
+        title, body = redact(issue.title)[0], redact(issue.body)[0]
+        self.name = one_line(title, MAX_NAME).rstrip("…") or issue.id
+        background, self.next = (_cut(_flat(part), issue.id) for part in _parts(body))
+        self.background = "\n\n".join(filter(None, [f"{issue.id}: {one_line(title)}", background]))
+        self.unsure = _obstacles(repo, tracker, issue)
+        if issue.state == "closed":
+            self.notes.append(say("issues.starting_closed", id=issue.id, key=shell_word(issue.id)))
+        self.notes += self.unsure
 
 
-def seed(repo: Repo, typed_id: str) -> Seed:
-    """Reads the issue, and writes nothing."""
-    tracker = open_tracker(repo)
-    issue, age = tracker.get(tracker.key(typed_id), refresh=True)
-    # A handoff is committed, and a secret in somebody's issue must not follow it into git.
-    title, body = redact(issue.title)[0], redact(issue.body)[0]
-    made = Seed(issue)
-    made.name = one_line(title, MAX_NAME).rstrip("…") or issue.id
-    made.background, made.next = (_cut(_flat(part), issue.id) for part in _parts(body))
-    made.background = "\n\n".join(filter(None, [f"{issue.id}: {one_line(title)}", made.background]))
-    made.notes = [age_note(age)] if age is not None else []
-    if issue.state == "closed":
-        made.notes.append(say("issues.starting_closed", id=issue.id, key=shell_word(issue.id)))
+def _obstacles(repo: Repo, tracker: Tracker, issue: Issue) -> list[str]:
+    lines = []
     links = Links(tracker.issues(refresh=False, bodies=False).issues if issue.blockers else [])
     if blockers := links.open_blockers(issue):
-        made.unsure.append(say("issues.starting_blocked", id=issue.id, blockers=", ".join(blockers)))
+        lines.append(say("issues.starting_blocked", id=issue.id, blockers=", ".join(blockers)))
     (score,) = assess(repo, [issue])
     if not score.ready:
         command = repair_command(issue.id, score)
-        made.unsure.append(
-            say("issues.starting_thin", id=issue.id, blocks=block_names(score), command=command)
-        )
-    made.notes += made.unsure
-    return made
+        lines.append(say("issues.starting_thin", id=issue.id, blocks=block_names(score), command=command))
+    return lines
 
 
 def _parts(body: str) -> tuple[str, str]:
@@ -92,7 +85,7 @@ def mark_started(repo: Repo, issue: Issue) -> list[str]:
     if issue.state in ("started", "closed"):
         return []
     try:
-        return Writer(repo).tracker.edit(issue, Change(state="started", resolution="")).notes
+        return open_tracker(repo).edit(issue, Change(state="started", resolution="")).notes
     except UserError as error:
         return [say("issues.not_started", id=issue.id, cause=error)]
 
@@ -111,6 +104,7 @@ def finish(repo: Repo, issue_id: str, note: str, comment: bool, close: bool) -> 
         lines.append(say("issues.commented", id=issue.id))
     if close:
         written = writer.close(issue_id, comment=note if together else "")
-        lines += [say("issues.commented", id=written.issue.id)] if together else []
+        if together:
+            lines.append(say("issues.commented", id=written.issue.id))
         lines += [*written.notes, say("issues.closed", id=written.issue.id)]
     return lines
