@@ -74,7 +74,8 @@ def _task_line(task: Task, *, is_own: bool = False) -> str:
     state = say("brief.unreadable_task") if task.problem else task.short_state
     marks = [say("brief.on_branch", branch=one_line(task.branch, 40))] if task.branch else []
     marks += [say("brief.in_use")] if task.holder and not is_own else []
-    return one_line(task.name, 60) + f": {state}" * bool(state) + f" ({', '.join(marks)})" * bool(marks)
+    line = one_line(task.name, 60) + (f": {state}" if state else "")
+    return f"{line} ({', '.join(marks)})" if marks else line
 
 
 def _other_tasks(tasks: list[Task]) -> Section:
@@ -99,18 +100,20 @@ def _sections(catalog: Catalog, board: Board, own: Task | None, with_warnings: b
     def of_documents(name: str, options: str, weight: int = 1) -> Section:
         return Section(name, docs[name][0], f"doc list{options}", docs[name][1], weight)
 
-    unreadable, count = docs["unreadable"]
-    errors, warnings = _warnings(catalog.repo, board) if with_warnings else ([], [])
-    total = count + len(errors) + len(warnings) if with_warnings else 0
-    return [
+    sections = [
         _other_tasks(others),
         of_documents("decided", " --status current", weight=3),
         of_documents("nongoals", " --type nongoal --status current"),
         of_documents("open", " --status undecided"),
         of_documents("retired", " --status retired"),
         of_documents("watch", " --status retired", weight=2),
-        Section("warnings", errors + unreadable + warnings if total else [], "check", total),
     ]
+    if with_warnings:
+        unreadable, count = docs["unreadable"]
+        errors, warnings = _warnings(catalog.repo, board)
+        total = count + len(errors) + len(warnings)
+        sections.append(Section("warnings", errors + unreadable + warnings, "check", total))
+    return sections
 
 
 def _warnings(repo: Repo, board: Board) -> tuple[list[str], list[str]]:

@@ -57,14 +57,12 @@ def _most_useful(body: str, room: int) -> str:
     if not kinds:
         return cut_bytes(body, room - 1)
     texts = {kind: body[found[kind].start : found[kind].end].strip() for kind in kinds}
-    for left, kind in zip(
-        range(len(kinds), 0, -1), sorted(kinds, key=lambda kind: len(texts[kind])), strict=True
-    ):
-        share = room // left - 1
+    shortest_first = sorted(kinds, key=lambda kind: len(texts[kind]))
+    for served, kind in enumerate(shortest_first):
+        share = room // (len(kinds) - served) - 1
         if _size(texts[kind]) > share:
-            texts[kind] = (
-                _latest(texts[kind], share) if kind == "decisions" else cut_bytes(texts[kind], share)
-            )
+            cut = _latest if kind == "decisions" else cut_bytes
+            texts[kind] = cut(texts[kind], share)
         room -= _size(texts[kind]) + 1
     return "\n".join(texts.values())
 
@@ -74,7 +72,8 @@ def _latest(section: str, room: int) -> str:
     heading, _, rest = section.partition("\n")
     heading = cut_bytes(heading, room // 2)
     tail = cut_bytes(rest[::-1], room - _size(heading) - 1)[::-1]
-    return f"{heading}\n{tail.partition(chr(10))[2] or tail}"
+    whole_lines = tail.partition("\n")[2]
+    return f"{heading}\n{whole_lines or tail}"
 
 
 def _size(text: str) -> int:

@@ -179,9 +179,10 @@ def clear(args: Namespace) -> int:
         else:
             tell(candidate.preview())
     copies = {}
-    for candidate in ready if ready and (args.yes or _confirmed(len(ready))) else ():
-        task, copies[candidate] = candidate.task, clearing.clear(candidate)
-        tell(say("tasks.clear.cleared", name=task.name, word=task.word, copy=copies[candidate]))
+    if ready and (args.yes or _confirmed(len(ready))):
+        for candidate in ready:
+            copy = copies[candidate] = clearing.clear(candidate)
+            tell(say("tasks.clear.cleared", name=candidate.task.name, word=candidate.task.word, copy=copy))
     if not candidates:
         tell(say("tasks.clear.nothing"))
     if args.json:

@@ -114,16 +114,16 @@ class Board:
         return self._unfinished(self.claims.left_by(session))
 
     def _unfinished(self, key: str | None) -> Task | None:
-        return (
-            next((task for task in self.reachable if task.key == key and not task.done), None)
-            if key
-            else None
-        )
+        if not key:
+            return None
+        return next((task for task in self.reachable if task.key == key and not task.done), None)
 
 
 def pick(typed: str, tasks: Sequence[Task], unknown: str) -> Task:
     """The task meant by a name, a handoff's path, a slug, an issue id, or the start of a name."""
     key = name_key(typed)
+    if not key:
+        raise NoSuchTask(say(unknown, name=typed[:200], hint=""))
     bare, path = letters(key), "/" + key.replace("\\", "/")
     readings: list[Callable[[Task], bool]] = [
         lambda task: task.key == key,
@@ -133,14 +133,14 @@ def pick(typed: str, tasks: Sequence[Task], unknown: str) -> Task:
         lambda task: task.key.startswith(key),
         lambda task: bool(bare) and letters(task.key).startswith(bare),
     ]
-    for reading in readings if key else ():
+    for reading in readings:
         found = list(filter(reading, tasks))
         if len(found) == 1:
             return found[0]
         if found:
             names = ", ".join(f"{task.name} ({task.location})" for task in found[:10])
             raise UserError(say("tasks.ambiguous", name=typed, names=names))
-    within = [task.name for task in tasks if key and key in task.key]
+    within = [task.name for task in tasks if key in task.key]
     guess = within[0] if within else nearest(typed, [task.name for task in tasks])
     hint = " " + say("base.did_you_mean", word=guess) if guess else ""
     raise NoSuchTask(say(unknown, name=typed[:200], hint=hint))

@@ -135,8 +135,10 @@ class Claims:
 
 def _read(repo: Repo) -> dict[str, Entry]:
     entries = files.read_json(repo.absolute(f".warmstart/state/{_FILE}"))
+    if not isinstance(entries, dict):
+        return {}
     return {
         key: (entry[0], entry[1], entry[2])
-        for key, entry in (entries.items() if isinstance(entries, dict) else ())
+        for key, entry in entries.items()
         if isinstance(entry, list) and list(map(type, entry)) == [float, str, str]
     }

@@ -100,8 +100,10 @@ def whereabouts(repo: Repo, typed: str) -> str:
         return ""
     matter = frontmatter.parse(copy.readable().text())
     branch = one_line(matter.text("branch")) if matter else ""
-    away = not cleared_on(copy) and branch and branch != git.branch(repo.root)
-    reason = "cleared" if cleared_on(copy) else "on_branch" if away else "deleted"
+    if cleared_on(copy):
+        reason = "cleared"
+    else:
+        reason = "on_branch" if branch and branch != git.branch(repo.root) else "deleted"
     return say(f"tasks.absent.{reason}", name=copy.name, word=copy.word, branch=branch)
 
 

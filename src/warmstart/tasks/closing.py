@@ -33,8 +33,8 @@ def closing_note(task: Task, outcome: str = "") -> str:
             parts.append("\n".join([say(f"tasks.section.{kind}") + ":", *(f"- {item}" for item in items)]))
     # Only the last line may count as this or any task's record.
     body = re.sub(rf"(?im)^(?=[ \t]*{TRAILER}[ \t]*[:：])", "> ", "\n\n".join(filter(None, parts)))
-    trailers = [f"Issue: {task.issue}"] * bool(task.issue) + [f"{TRAILER}: {task.name}"]
-    return printable(redact(body)[0]) + "\n\n" + "\n".join(trailers)
+    issue = f"Issue: {task.issue}\n" if task.issue else ""
+    return f"{printable(redact(body)[0])}\n\n{issue}{TRAILER}: {task.name}"
 
 
 def finish(repo: Repo, task: Task, *, record: str = "", in_issue: bool = False) -> Task:
@@ -44,7 +44,7 @@ def finish(repo: Repo, task: Task, *, record: str = "", in_issue: bool = False) 
         fields["record"] = _IN_ISSUE + task.issue
     if record:
         fields["record"] = _write_record(task, record)
-    finished = actions.change(task, str, fields) if fields else task
+    finished = actions.change(task, lambda text: text, fields) if fields else task
     Claims(repo).drop(task.key)
     return finished
 
@@ -68,7 +68,9 @@ def record_of(task: Task) -> str | None:
 
 def _commit_with_trailer(task: Task) -> str | None:
     """On any branch, but not from before the task began: that was an earlier task of the same name."""
-    tips = ["--ignore-missing", "--branches", "--remotes", "HEAD", *[f"^{task.base}"] * bool(task.base)]
+    tips = ["--ignore-missing", "--branches", "--remotes", "HEAD"]
+    if task.base:
+        tips.append(f"^{task.base}")
     log = git.ask(task.repo.root, "log", "-z", "--format=%h%n%B", "-i", f"--grep={TRAILER}", *tips, "--")
     names = (task.key, name_key(name_from(task.path)))
     for entry in (log or "").split("\0"):

@@ -69,7 +69,8 @@ def _without_heading(text: str, title: str) -> str:
     headings = outline.headings(text)
     if not any(fold(heading.title) == fold(title) for heading in headings):
         return text
-    own, others = [text[: headings[0].start]], []
+    own = [text[: headings[0].start]]
+    others: list[str] = []
     ends = [*(heading.start for heading in headings[1:]), len(text)]
     inside_until = 0
     for heading, end in zip(headings, ends, strict=True):

@@ -30,7 +30,7 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
         outline.refuse_conflict(text)
         matter = frontmatter.parse(text)
     except Unreadable as error:
-        return unreadable(path, error)
+        return _unreadable(path, error)
     if not is_named_as_handoff(path) and not (matter and "task" in matter.fields):
         return None
     body = matter.body if matter else text.removeprefix(BOM)
@@ -43,6 +43,7 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
     date = iso_date(when) or ""
     clock = re.search(r"\d\d:\d\d(?::\d\d)?", when)
     written_in = any(line.strip()[:1] not in ("", "#") for line in lines_of(body))
+    required = {"task": "task" in matter.fields, "state": bool(state)}
     fields = {
         "name": nfc(name),
         "key": name_key(name),
@@ -59,7 +60,7 @@ def read_fields(repo: Repo, path: str) -> dict[str, Any] | None:
         "by_hand": "checksum" in matter.fields and matter.text("checksum") != checksum_of(body),
         "lines": len(lines_of(text)),
         "empty": "" if written_in else "sections" if body.strip() else "body",
-        "missing": ", ".join(["task"] * ("task" not in matter.fields) + ["state"] * (not state)),
+        "missing": ", ".join(key for key, is_there in required.items() if not is_there),
         "blank_name_line": matter.line("task") if "task" in matter.fields and not written else 0,
         "state_line": matter.line("state"),
         "secret_line": secret_line(text),
@@ -92,7 +93,7 @@ def _steps(body: str) -> list[str]:
     ]
 
 
-def unreadable(path: str, error: Unreadable) -> dict[str, Any]:
+def _unreadable(path: str, error: Unreadable) -> dict[str, Any]:
     name = nfc(name_from(path))
     return {"name": name, "key": name_key(name), "problem": error.reason, "problem_line": error.line}
 

@@ -52,7 +52,7 @@ class Plan:
         for line in lines:
             if line.kind == "entry" and line.task:
                 out.append(self._reconcile(line, line.task))
-            elif line.kind == "orphan" and not line.tail and self._is_ours(line, line.path):
+            elif line.kind == "orphan" and not line.tail and self._is_ours(line):
                 # Its handoff has gone. The line stays only to say whose the text below it is.
                 out.append(line.raw if line in annotated else "")
             else:
@@ -66,8 +66,8 @@ class Plan:
             out.insert(0, f"{MARKER}{identifier}: {say('tasks.index_comment')} -->{self._newline}")
         return "".join(out)
 
-    def _is_ours(self, line: Line, path: str) -> bool:
-        return [line.name, line.state] in (self._latest.get(path), self._claimed.get(path))
+    def _is_ours(self, line: Line) -> bool:
+        return [line.name, line.state] in (self._latest.get(line.path), self._claimed.get(line.path))
 
     def _reconcile(self, line: Line, task: Task) -> str:
         """Three ways: the line, the handoff, and what the line said when we wrote it."""
@@ -136,12 +136,12 @@ def plan(repo: Repo, board: Board) -> Plan:
     return Plan(repo, board.local, repo.read_optional(repo.config.index) or "")
 
 
-def sync(repo: Repo, board: Board | None = None, wait: float | None = None) -> Board:
+def sync(repo: Repo, wait: float | None = None) -> Board:
     """Bring both up to date, and return the tasks as they then are.
 
     The handoffs are the truth, so an index that cannot be read or written stops nothing; the gate reports it.
     """
-    board = board or Board(repo)
+    board = Board(repo)
     try:
         if plan(repo, board).needed:
             with repo.lock(wait):

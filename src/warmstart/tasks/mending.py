@@ -68,9 +68,10 @@ class _Move:
         self._secret = {
             line for line, clean in zip(self._lines, cleaned, strict=False) if line.text != clean.rstrip()
         }
-        self.remainder = BOM * change.text.startswith(BOM) + self._sort()
+        self.remainder = BOM * change.text.startswith(BOM) + self._distribute()
 
-    def _sort(self) -> str:
+    def _distribute(self) -> str:
+        """Give each stray line to its handoff, and return the lines that stay."""
         kept: list[str] = []
         moved: dict[str, list[str]] = {}
         anchored = {line.under for line in self._secret}
@@ -113,9 +114,10 @@ class _Move:
         if owner and owner not in self._secret and 0 < len(owner.name) <= NAME_CHARACTERS:
             return self._task(owner.name, owner.state, owner.path)
         known = [name for name in wordings("tasks.notes_name").values() if self._homes.get(name_key(name))]
-        return self._task(known[0] if known else say("tasks.notes_name"), "", "", sort=True)
+        return self._task(known[0] if known else say("tasks.notes_name"), "", "", to_sort=True)
 
-    def _task(self, name: str, state: str, wanted: str, *, sort: bool = False) -> str | None:
+    def _task(self, name: str, state: str, wanted: str, *, to_sort: bool = False) -> str | None:
+        """The handoff of a task, new if need be. `to_sort` marks the one that takes what is nobody's."""
         key = name_key(name)
         if key not in self._homes:
             state = state if self._fits(state) else say("tasks.notes_state")
@@ -129,8 +131,8 @@ class _Move:
                 text = editing.skeleton(fields)
                 origin = say("tasks.notes_background", index=self.repo.config.index)
                 text = editing.replace(text, "background", origin)
-                if sort or (wanted and self.repo.exists(wanted)):
-                    step = say("tasks.notes_next" if sort else "tasks.notes_elsewhere", path=wanted)
+                if to_sort or (wanted and self.repo.exists(wanted)):
+                    step = say("tasks.notes_next" if to_sort else "tasks.notes_elsewhere", path=wanted)
                     text = editing.replace(text, "next", step)
             self.handoffs[path] = text
         return self._homes[key]

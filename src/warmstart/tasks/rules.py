@@ -106,8 +106,10 @@ def _duplicates(board: Board) -> Iterator[Finding]:
     for task in board.local:
         namesakes.setdefault(task.key, []).append(task)
     for tasks in namesakes.values():
-        for task in tasks if len(tasks) > 1 else ():
-            yield DUPLICATE.finding(task.path, name=task.name, other=tasks[task is tasks[0]].path)
+        if len(tasks) > 1:
+            for task in tasks:
+                other = tasks[1] if task is tasks[0] else tasks[0]
+                yield DUPLICATE.finding(task.path, name=task.name, other=other.path)
 
 
 def _of_index(repo: Repo, board: Board) -> Iterator[Finding]:

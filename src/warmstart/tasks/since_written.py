@@ -25,7 +25,7 @@ _WORD = r"[\w.@+\\/-]++"
 _FILE = r".*\.[A-Za-z][A-Za-z0-9]{0,9}(?![A-Za-z0-9])"
 
 
-class Changes:
+class SinceWritten:
     def __init__(self, task: Task, text: str) -> None:
         self._task = task
         self._root = task.repo.root
@@ -56,13 +56,14 @@ class Changes:
 
     def _find_missing(self, text: str) -> None:
         """Only git can say that a word was a file. Any other path may be a file still to write."""
-        missing = [path for path in named_paths(text) if not self._exists(path)]
+        missing = [path for path in _named_paths(text) if not self._exists(path)]
         removed = self._removed() if missing else {}
         by_name = {path.rpartition("/")[2]: path for path in removed}
         folders = {path[: slash.end()] for path in removed for slash in re.finditer("/", path)}
         present = self._file_names() if any(path in by_name for path in missing) else set()
         for path in missing:
-            old = path if path in removed else by_name.get(path, "") if path not in present else ""
+            by_its_name = "" if path in present else by_name.get(path, "")
+            old = path if path in removed else by_its_name
             if old and not self._exists(old):
                 self.gone[old] = removed[old] if removed[old] and self._exists(removed[old]) else ""
             elif "/" in path and path.rstrip("/") + "/" in folders:
@@ -105,18 +106,16 @@ class Changes:
         if self._commit and not self._known:
             lines.append(say("tasks.resume.by_date", commit=self._commit[:7]))
         if self.count:
-            more = [say("tasks.resume.more", count=self.count - SHOWN)] if self.count > SHOWN else []
-            lines += [
-                say("tasks.resume.commits", count=self.count),
-                *(f"  {each}" for each in self.commits + more),
-            ]
+            lines.append(say("tasks.resume.commits", count=self.count))
+            lines += [f"  {each}" for each in _first_few(self.commits, self.count)]
         elif self.written:
             lines.append(say("tasks.resume.no_commits"))
         for path, target in self.gone.items():
             lines.append(say(f"tasks.resume.{'moved' if target else 'gone'}", path=path, target=target))
         if self.absent:
-            more = [say("tasks.resume.more", count=len(self.absent) - SHOWN)] if self.absent[SHOWN:] else []
-            lines.append(say("tasks.resume.absent", paths=", ".join(self.absent[:SHOWN] + more)))
+            lines.append(
+                say("tasks.resume.absent", paths=", ".join(_first_few(self.absent, len(self.absent))))
+            )
         return lines
 
     def as_json(self) -> dict[str, Any]:
@@ -129,7 +128,12 @@ class Changes:
         }
 
 
-def named_paths(text: str) -> list[str]:
+def _first_few(items: list[str], total: int) -> list[str]:
+    more = [say("tasks.resume.more", count=total - SHOWN)] if total > SHOWN else []
+    return items[:SHOWN] + more
+
+
+def _named_paths(text: str) -> list[str]:
     """The words and code spans of a handoff that could be paths inside the repository."""
     matter = frontmatter.parse(text)
     body = re.sub(_URL, " ", nfc(matter.body if matter else text))
