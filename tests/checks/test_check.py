@@ -144,6 +144,14 @@ def test_routers_and_skills(project, path, text, code):
     assert found(project) == ([(code, path)] if code else [])
 
 
+def test_the_issues_are_checked_when_a_path_covers_one_of_them(project):
+    project.doc("docs/decisions/a.md", "ADR-0001", "One")
+    broken = project.write(".warmstart/issues/a.md", "---\nid: [a\n---\n")
+    assert project.json("check", "docs") == []
+    for path in (broken, ".warmstart", "."):
+        assert [row["code"] for row in project.json("check", path, status=1)] == ["issue-unreadable"]
+
+
 def test_tasks_issues_and_settings_are_checked_too(project):
     project.configure(
         'langauge = "ko"\n[budgets]\nrouter_line = 3\n[rules]\nrevivl = "off"\nrevival = "off"\n'

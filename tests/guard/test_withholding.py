@@ -84,6 +84,14 @@ def test_output_loses_the_retired_text_and_keeps_the_live(agent, command):
     assert "ADR-0001" in output
 
 
+@pytest.mark.parametrize("lines", [1995, 6500])
+def test_retired_text_is_found_wherever_it_stands_in_a_long_output(agent, lines):
+    filler = f"seq -f 'step %g of the build passed' {lines}"
+    output = agent.shell(f"{filler}; cat {OLD[:-1]}*; {filler}").output
+    assert "zebra" not in output.lower() and "withheld" in output
+    assert output.count("of the build passed") == 2 * lines
+
+
 def test_a_live_file_printed_beside_a_retired_one_is_whole(agent, shop):
     output = agent.shell("cat docs/decisions/*.md src/pay/*.js").output
     assert output.endswith(shop.read(LIVE) + SOURCE)

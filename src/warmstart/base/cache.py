@@ -30,34 +30,37 @@ _TICK = 20_000_000
 
 
 def signature(status: os.stat_result) -> int:
-    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return hash(files.status_of(status))
 
 
-def settled(status: os.stat_result, now: int) -> bool:
+def settled(status: files.Status, now: int) -> bool:
     """False while a second edit could still get the same timestamp, and so go unnoticed."""
-    margin = _TICK if status.st_ctime_ns % _SECOND else 2 * _SECOND
-    return not any(now - margin < at < now + _SECOND for at in (status.st_ctime_ns, status.st_mtime_ns))
+    _, _, mtime, ctime = status
+    margin = _TICK if ctime % _SECOND else 2 * _SECOND
+    return not (now - margin < ctime < now + _SECOND or now - margin < mtime < now + _SECOND)
 
 
 def checkout_key(config_path: str) -> str | None:
     """What all cached values depend on: the config, and the installed code."""
     status = os.stat(config_path)
-    if not settled(status, time.time_ns()):
+    if not settled(files.status_of(status), time.time_ns()):
         return None
     return f"{__version__}:{os.stat(PACKAGE).st_mtime_ns}:{signature(status)}"
 
 
 def stamp(listing: files.Listing) -> str | None:
     """One key for the state of many files; None while any of them has only just changed."""
-    now = time.time_ns()
-    statuses = listing.values()
-    recent = now - 2 * _SECOND
-    marks = [(each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in statuses]
-    for mark, status in zip(marks, statuses, strict=True):
-        if (mark[2] > recent or mark[3] > recent) and not settled(status, now):
-            return None
+    if _unsettled(listing):
+        return None
     names = zlib.crc32("\0".join(listing).encode(errors="replace"))
-    return f"{names}:{hash(tuple(marks))}"
+    return f"{names}:{hash(tuple(listing.values()))}"
+
+
+def _unsettled(listing: files.Listing) -> set[str]:
+    now = time.time_ns()
+    return {
+        path for path in files.changed_since(listing, now - 2 * _SECOND) if not settled(listing[path], now)
+    }
 
 
 def view(repo: Repo, name: str, key: str | None, build: Callable[[], T]) -> T:
@@ -72,23 +75,26 @@ def view(repo: Repo, name: str, key: str | None, build: Callable[[], T]) -> T:
 
 def records(repo: Repo, name: str, listing: files.Listing, parse: Callable[[str], T]) -> dict[str, T]:
     """`parse(path)` for each listed file, in path order, called again only for files that changed."""
-    now = time.time_ns()
-    known: dict[str, list[Any]] = load(repo, name, "") or {}
-    kept, values, stale = {}, {}, False
-    for path in sorted(listing):
-        mark = signature(listing[path])
-        entry = known.get(path)
-        if entry and entry[0] == mark:
-            kept[path], values[path] = entry, entry[1]
-            continue
+    unsettled = _unsettled(listing)
+    # Three columns are much quicker to load and to compare than an entry for each file.
+    paths, marks, kept = load(repo, name, "records") or ([], [], [])
+    values: dict[str, T] = dict(zip(paths, kept, strict=True))
+    before = dict(zip(paths, marks, strict=True))
+    now: dict[str, int | None] = dict(zip(listing, map(hash, listing.values()), strict=True))
+    if now == before:
+        return values
+    for path in sorted(path for path, mark in now.items() if before.get(path) != mark):
         try:
             values[path] = parse(path)
         except FileNotFoundError:
-            continue  # deleted since it was listed
-        if settled(listing[path], now):
-            kept[path], stale = [mark, values[path]], True
-    if stale or len(kept) != len(known):
-        store(repo, name, "", kept)
+            del now[path]  # deleted since it was listed
+        else:
+            now[path] = None if path in unsettled else now[path]
+    if now.keys() != before.keys():
+        values = {path: values[path] for path in sorted(now)}
+    if now != before:
+        sure = {**values, **dict.fromkeys(unsettled & now.keys())} if unsettled else values
+        store(repo, name, "records", [list(sure), list(map(now.get, sure)), list(sure.values())])
     return values
 
 
@@ -110,7 +116,7 @@ def load(repo: Repo, name: str, key: str) -> Any:
 def store(repo: Repo, name: str, key: str, value: object) -> None:
     if repo.cache_key is None:
         return
-    body = json.dumps(value, separators=(",", ":"))
+    body = json.dumps(value, separators=(",", ":"), check_circular=False)
     try:
         text = f"{_header(repo, name, key)}{zlib.crc32(body.encode())}\n{body}"
         path = os.path.join(repo.private("cache"), f"{name}.json")

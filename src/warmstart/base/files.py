@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import stat
+from operator import attrgetter
 
 from warmstart.base.errors import Unreadable, UserError
 from warmstart.base.messages import say
@@ -18,10 +19,14 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 16 * 1024 * 1024
 MARKDOWN = (".md", ".markdown", ".mdx")
+_CHUNK_BYTES = 64 * 1024
 _BINARY = getattr(os, "O_BINARY", 0)
 _BUSY_RETRIES = 9 if os.name == "nt" else 0
 
-Listing = dict[str, os.stat_result]
+# What shows that a file has changed. A hook holds thousands, and a `stat_result` is three times the size.
+Status = tuple[int, int, int, int]
+status_of: Callable[[os.stat_result], Status] = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
+Listing = dict[str, Status]
 
 
 def read_text(path: str, limit: int = MAX_BYTES) -> str:
@@ -45,8 +50,14 @@ def read_text(path: str, limit: int = MAX_BYTES) -> str:
 
 
 def _read_bytes(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
+    """With half the system calls of `open`, which counts over thousands of small files."""
+    descriptor, chunks = os.open(path, os.O_RDONLY | _BINARY), []
+    try:
+        while chunk := os.read(descriptor, _CHUNK_BYTES):
+            chunks.append(chunk)
+    finally:
+        os.close(descriptor)
+    return b"".join(chunks)
 
 
 def _patiently(action: Callable[..., T], *paths: str) -> T:
@@ -175,12 +186,21 @@ def scan(root: str, folder: str, suffixes: tuple[str, ...] = MARKDOWN) -> Listin
                     pending.append(prefix + name)
                 elif name.endswith(suffixes) or name.lower().endswith(suffixes):
                     try:
-                        listing[prefix + name] = entry.stat()
+                        listing[prefix + name] = status_of(entry.stat())
                     except OSError:
                         continue  # deleted this instant, or a link to nothing
     return listing
 
 
+def modified_at(status: Status) -> int:
+    return status[2]
+
+
 def changed_at(status: os.stat_result) -> int:
     """When a file last changed, in nanoseconds. A move or `touch -r` shows only in the ctime."""
     return max(status.st_mtime_ns, status.st_ctime_ns)
+
+
+def changed_since(listing: Listing, moment: int) -> list[str]:
+    """The files whose `changed_at` is not before `moment`."""
+    return [path for path, (_, _, mtime, ctime) in listing.items() if ctime >= moment or mtime >= moment]

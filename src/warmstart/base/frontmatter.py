@@ -34,12 +34,16 @@ class FrontMatter:
         self.body_line = 1
 
     def text(self, key: str) -> str:
-        value = self.fields.get(key, "")
+        if key not in self.fields:
+            return ""
+        value = self.fields[key]
         return value.strip() if isinstance(value, str) else ", ".join(value)
 
     def items(self, key: str) -> list[str]:
         """A list, also where it was typed as `a, b`."""
-        value = self.fields.get(key, [])
+        if key not in self.fields:
+            return []
+        value = self.fields[key]
         if isinstance(value, str):
             from warmstart.base.yaml_values import split_items
 
@@ -56,40 +60,36 @@ def parse(text: str) -> FrontMatter | None:
     text = text.removeprefix(BOM)
     if not text.lstrip().startswith("---"):
         return None
-    lines = lines_of(text)
-    first = next(number for number, line in enumerate(lines) if line.strip())
+    fence = text.find("\n---\n", text.find("---") + 3)
+    lines = lines_of(text[: fence + 5] if fence > 0 else text)  # it ends there at the latest
+    first = 0
+    while lines[first].isspace():
+        first += 1
     if lines[first].strip() != "---":
         return None
     for last in range(first + 1, len(lines)):
-        if lines[last].rstrip() in ("---", "..."):
+        if lines[last][0] in "-." and lines[last].rstrip() in ("---", "..."):
             break
     else:
         raise Unreadable(say("base.front_matter_unclosed"), line=first + 1)
     matter = FrontMatter()
-    matter.body, matter.body_line = "".join(lines[last + 1 :]), last + 2
+    matter.body, matter.body_line = text[len("".join(lines[: last + 1])) :], last + 2
     _read_fields(matter, lines, first + 1, last)
     return matter
 
 
 def _read_fields(matter: FrontMatter, lines: list[str], number: int, last: int) -> None:
-    margin = -1
+    margin, fields, spans = -1, matter.fields, matter.spans
     while number < last:
-        start, line = number, lines[number].rstrip()
+        start, content = number, lines[number].strip()
         number += 1
-        content = line.lstrip()
         if not content or content[0] == "#":
             continue
-        margin = len(line) - len(content) if margin < 0 else margin
+        if margin < 0:
+            margin = len(_margin(lines[start]))
         key, rest = _split_key(content, number)
-        for ahead in range(number, last):
-            following = lines[ahead]
-            if not margin and following[0].isalpha():
-                break  # the next key
-            if not (stripped := following.strip()) or following[0] == "#":
-                continue
-            if len(following) - len(following.lstrip()) <= margin and stripped[0] not in "-]}":
-                break
-            number = ahead + 1
+        if number < last and (margin or not lines[number][0].isalpha()):  # else the next key follows
+            number = _end_of_value(lines, number, last, margin)
         if number == start + 1 and rest and rest[0] not in _INDICATORS and "#" not in rest:
             value: Value = "" if rest in ("null", "~") else rest
         elif number == start + 1 and rest[:1] + rest[-1:] == "[]" and _LIST_MARKS.isdisjoint(rest[1:-1]):
@@ -99,9 +99,20 @@ def _read_fields(matter: FrontMatter, lines: list[str], number: int, last: int) 
             from warmstart.base.yaml_values import read_value
 
             value = read_value(rest, [each.rstrip("\r\n") for each in lines[start + 1 : number]], start + 1)
-        if matter.fields.get(key, value) != value:
+        if key in fields and fields[key] != value:
             raise Unreadable(say("base.front_matter_twice", key=key), line=start + 1)
-        matter.fields[key], matter.spans[key] = value, (start, number)
+        fields[key], spans[key] = value, (start, number)
+
+
+def _end_of_value(lines: list[str], end: int, last: int, margin: int) -> int:
+    for ahead in range(end, last):
+        line = lines[ahead]
+        if not (stripped := line.strip()) or line[0] == "#":
+            continue
+        if len(_margin(line)) <= margin and stripped[0] not in "-]}":
+            break
+        end = ahead + 1
+    return end
 
 
 def _split_key(line: str, number: int) -> tuple[str, str]:

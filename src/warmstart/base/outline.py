@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
+from itertools import accumulate, count, islice
 
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
@@ -37,12 +39,14 @@ def prose_lines(text: str) -> Iterator[tuple[int, int, str]]:
     """Number, offset and text (with its line end) of each line outside front matter, fences and comments."""
     offset = int(text.startswith(BOM))
     lines = lines_of(text[offset:])
-    skip = _front_matter_lines(lines)
+    placed = zip(count(1), accumulate(map(len, lines), initial=offset), lines, strict=False)
+    body = islice(placed, _front_matter_lines(lines), None)
+    return _outside_blocks(body) if "```" in text or "~~~" in text or "<!--" in text else body
+
+
+def _outside_blocks(body: Iterator[tuple[int, int, str]]) -> Iterator[tuple[int, int, str]]:
     fence, fence_indent, in_comment = "", 0, False
-    for number, line in enumerate(lines, 1):
-        start, offset = offset, offset + len(line)
-        if number <= skip:
-            continue
+    for number, start, line in body:
         content = line.lstrip()
         if fence:
             closes = content.startswith(fence) and not content.lstrip(fence[0]).strip()
@@ -65,14 +69,18 @@ def _opening_fence(line: str) -> tuple[str, int] | None:
 
 
 def _front_matter_lines(lines: list[str]) -> int:
-    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    first = 0
+    while first < len(lines) and lines[first].isspace():
+        first += 1
     if len(lines) < first + 2 or lines[first].strip() != "---":
         return 0
+    opener = ""
     for number in range(first + 1, len(lines)):
-        if lines[number].rstrip() in ("---", "..."):
-            fields = (line for line in lines[first + 1 : number] if line.strip() and line[0] != "#")
-            opener = next(fields, "")
+        line = lines[number]
+        if line[0] in "-." and line.rstrip() in ("---", "..."):
             return number + 1 if ":" in opener or "：" in opener else 0
+        if not opener and line[0] != "#":
+            opener = line.strip()
     return 0
 
 
@@ -87,6 +95,9 @@ def headings(text: str) -> list[Heading]:
             paragraph = []
         previous = number
         if not content or (line.startswith(("    ", "\t")) and not paragraph):
+            continue
+        if content[0] not in "#=-":
+            paragraph.append((number, start, content))
             continue
         level = len(content) - len(content.lstrip("#"))
         shallow = not line.startswith(("    ", "\t"))
@@ -128,7 +139,7 @@ def links(text: str) -> list[tuple[int, int, str]]:
         return []
     found = []
     for number, start, line in prose_lines(text):
-        if "](" in line or "]:" in line:
+        if "]" in line and ("](" in line or "]:" in line):
             for link in re.finditer(_LINK, without_code(line)):
                 group = link.lastindex or 0
                 found.append((number, start + link.start(group), link[group]))
@@ -145,13 +156,13 @@ def link_path(source: str, target: str) -> str | None:
     path = target.partition("#")[0].partition("?")[0].replace("\\", "/")
     if not path or path.startswith("//") or ":" in path.partition("/")[0]:
         return None
-    import posixpath
-
     if "%" in path:
         from urllib.parse import unquote
 
         path = unquote(path)
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), path)).lstrip("/")
+    return posixpath.normpath(
+        path if path.startswith("/") else source[: source.rfind("/") + 1] + path
+    ).lstrip("/")
 
 
 def refuse_conflict(text: str) -> None:

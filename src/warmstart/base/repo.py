@@ -48,7 +48,7 @@ class Repo:
     def __init__(self, root: str, settings: config.Config | None = None) -> None:
         """`settings` stands in for a config that is not written yet; nothing is cached then."""
         self.root = root
-        self._real_folders: dict[str, str] = {}
+        self._real_folders: dict[str, tuple[str, bool]] = {}  # and whether all in it is ours to use
         self._private: dict[str, str] = {}
         self.cache_key = None if settings else cache.checkout_key(os.path.join(root, config.PATH))
         self.config = settings or config.Config(cache.view(self, "config", "", self._read_config))
@@ -77,14 +77,20 @@ class Repo:
         """Where `path` really is. Refused if `..` or a symlink leads out of the working tree."""
         folder, _, name = path.rpartition("/")
         if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(os.path.join(self.root, folder.replace("\0", "")))
-        real = os.path.join(self._real_folders[folder], name)
-        if name in ("", ".", "..") or os.sep in name or os.path.islink(real):
-            real = os.path.realpath(real)
-        inside = self.below_root(real)
-        if "\0" in path or path.startswith("/") or inside is None or inside.lower().split("/")[0] == ".git":
+            real = os.path.realpath(os.path.join(self.root, folder.replace("\0", "")))
+            self._real_folders[folder] = os.path.join(real, ""), bool(self._inside(real))
+        start, is_inside = self._real_folders[folder]
+        real = start + name
+        if name in ("", ".", "..") or os.sep in name or ":" in name or os.path.islink(real):
+            real, is_inside = os.path.realpath(os.path.join(start, name.replace("\0", ""))), False
+        if "\0" in path or path.startswith("/") or (not is_inside and self._inside(real) is None):
             raise Unreadable(say("base.outside"), path=path)
         return real
+
+    def _inside(self, real: str) -> str | None:
+        """As `below_root`, but git's own folder counts as outside."""
+        path = self.below_root(real)
+        return None if path is None or path.lower().partition("/")[0] == ".git" else path
 
     def relative(self, path: str, cwd: str = ".") -> str | None:
         """Our name for a path as a person or an agent gave it, symlinks resolved; None if it is outside."""

@@ -28,6 +28,7 @@ _SHAPES = (
     ("eyj", r"(?<![\w-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
     ("://", r"(?<=://)[^\s:/@]{1,100}+:(?![$<{*])(?=[^\s@/]{0,100}\d)[^\s@/]{8,100}+(?=@)"),
 )  # fmt: skip
+_SHAPE_OF = {marker: pattern for markers, pattern in _SHAPES for marker in markers.split("|")}
 _LABELS = (
     "password",
     "passwd",
@@ -50,8 +51,9 @@ _LABELLED = (
 
 def _patterns(text: str) -> list[str]:
     lower = text.lower()
-    shapes = [pattern for markers, pattern in _SHAPES if any(each in lower for each in markers.split("|"))]
-    return shapes + [_LABELLED.format(label=label) for label in _LABELS if _is_assigned(label, lower)]
+    shapes = dict.fromkeys([_SHAPE_OF[marker] for marker in _SHAPE_OF if marker in lower])
+    labels = [label for label in _LABELS if label in lower and _is_assigned(label, lower)]
+    return [*shapes, *(_LABELLED.format(label=label) for label in labels)]
 
 
 def _is_assigned(label: str, text: str) -> bool:

@@ -35,7 +35,7 @@ def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: s
         *drift.in_changes(catalog, changes, written),
         *settings.check(repo),
         *task_rules.findings(repo),
-        *_of_issues(repo, written),
+        *_of_issues(repo, written, wanted),
     ]
     if any(map(catalog.places.of, (*changes.modified, *changes.deleted))):
         from warmstart.docs import frozen
@@ -46,7 +46,7 @@ def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: s
     return allowed.settle(repo, [finding for finding in found if wanted(finding.path)])
 
 
-def _of_issues(repo: Repo, written: Sequence[str]) -> list[Finding]:
+def _of_issues(repo: Repo, written: Sequence[str], wanted: Callable[[str], bool]) -> list[Finding]:
     """They depend only on the issue files and on which of those are changed, so they are kept."""
 
     def build() -> list[dict[str, Any]]:
@@ -57,7 +57,7 @@ def _of_issues(repo: Repo, written: Sequence[str]) -> list[Finding]:
     listing = repo.scan(repo.config.issues)
     changed, stamp = [path for path in written if path in listing], cache.stamp(listing)
     key = stamp and f"{stamp} {checksum(' '.join(changed))}"
-    rows = cache.view(repo, "issue-findings", key, build) if listing else []
+    rows = cache.view(repo, "issue-findings", key, build) if any(map(wanted, listing)) else []
     return [Finding(**row) for row in rows]
 
 

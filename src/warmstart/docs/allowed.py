@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from warmstart.base import cache
+from warmstart.base import cache, files
 from warmstart.base.errors import Unreadable
 from warmstart.base.findings import with_levels
 from warmstart.base.messages import say
@@ -98,6 +98,6 @@ def index_stamp(repo: Repo) -> str | None:
     if "GIT_INDEX_FILE" in os.environ:  # inside a git hook, which may work on a copy
         return None
     try:
-        return cache.stamp({"": os.stat(os.path.join(git.git_dir(repo.root), "index"))})
+        return cache.stamp({"": files.status_of(os.stat(os.path.join(git.git_dir(repo.root), "index")))})
     except OSError:
         return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from warmstart.base import cache
 from warmstart.base.findings import Finding, Rule
 from warmstart.base.text import nfc
 from warmstart.docs import premises, rules
@@ -102,9 +101,7 @@ def _read(catalog: Catalog, path: str) -> Doc | None:
 
 def _neighbours(catalog: Catalog, doc: Doc) -> list[Doc]:
     """`doc`, whatever it could be confused with or refers to, and the chains that replaced those."""
-    others = {path: status for path, status in catalog.listing.items() if path != doc.path}
-    # Keyed by the other files alone, the index outlives any number of edits to this one.
-    index = cache.view(catalog.repo, "doc-names", cache.stamp(others), lambda: _index(catalog, doc.path))
+    index = catalog.metadata_view("doc-names", lambda: _index(catalog))
     found = {doc.path: doc}
     names = [doc.id, doc.path, *doc.former_paths[-1:], *doc.supersedes, *doc.superseded_by, *doc.depends_on]
     for name in names:  # grows as successors are followed
@@ -115,11 +112,11 @@ def _neighbours(catalog: Catalog, doc: Doc) -> list[Doc]:
     return list(found.values())
 
 
-def _index(catalog: Catalog, without: str) -> dict[str, str]:
+def _index(catalog: Catalog) -> dict[str, str]:
     """For each rough name, the documents that bear it or supersede it."""
     paths: dict[str, list[str]] = {}
     for doc in catalog.docs:
-        for name in {doc.id, doc.path, *doc.supersedes} if doc.path != without else ():
+        for name in {doc.id, doc.path, *doc.supersedes}:
             paths.setdefault(_key(name), []).append(doc.path)
     return {key: "\0".join(each) for key, each in paths.items()}
 

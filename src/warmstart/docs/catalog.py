@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from warmstart.base import cache
+from warmstart.base import cache, files
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import checksum, fold, nearest, nfc
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, TypeVar
 
-    from warmstart.base.files import Listing
     from warmstart.base.repo import Repo
     from warmstart.docs.adopted.citing import Aliases
 
@@ -35,14 +34,17 @@ class Catalog:
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
         self.places = Places(repo.config)
-        self.listing: Listing = {}
+        self.listing: files.Listing = {}
         for place in self.places.all:
             self.listing.update(repo.scan(place.folder, place.listed))
-        self._extras = {EXTRAS: os.stat(repo.absolute(EXTRAS))} if repo.exists(EXTRAS) else {}
+        self._extras = (
+            {EXTRAS: files.status_of(os.stat(repo.absolute(EXTRAS)))} if repo.exists(EXTRAS) else {}
+        )
         self.stamp = cache.stamp({**self.listing, **self._extras} if self._extras else self.listing)
         self._rows: dict[str, dict[str, Any] | None] = {}
         self._has_all_rows = False
         self._metadata_key: str | None = None
+        self._views: dict[str, Any] = {}
         self._by_path: dict[str, Doc] | None = None
         self._by_key: dict[str, list[Doc]] | None = None
         self._replacements: dict[str, list[Doc]] | None = None
@@ -52,10 +54,19 @@ class Catalog:
         """A JSON value derived from the documents alone, rebuilt only when one of them changes."""
         return cache.view(self.repo, name, self.stamp, build)
 
+    @property
+    def metadata_stamp(self) -> str | None:
+        """As `stamp`, but an edit of a body leaves it the same."""
+        if self.stamp and self._metadata_key is None:
+            self._metadata_key = self.view("doc-metadata", self._sum_metadata)
+        return self._metadata_key if self.stamp else None
+
     def metadata_view(self, name: str, build: Callable[[], T]) -> T:
         """A view that uses no body, link or line number, and so outlives the usual edit of a document."""
-        self._metadata_key = self._metadata_key or self.view("doc-metadata", self._sum_metadata)
-        return cache.view(self.repo, name, self._metadata_key if self.stamp else None, build)
+        if name not in self._views:
+            self._views[name] = cache.view(self.repo, name, self.metadata_stamp, build)
+        value: T = self._views[name]
+        return value
 
     def forget_summaries(self) -> None:
         """After a retirement: a view is rebuilt only when it is next used, and until then grep finds it."""
@@ -75,6 +86,7 @@ class Catalog:
         part = object.__new__(Catalog)
         part.__dict__ = {**self.__dict__, "stamp": None, "_by_key": None, "_replacements": None}
         part._aliases = None
+        part._views = {}
         part._by_path = {doc.path: doc for doc in docs}
         return part
 

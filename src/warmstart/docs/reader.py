@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from warmstart.base.repo import Repo
     from warmstart.docs.places import Place
 
-_LISTS = (*REFERENCE_FIELDS, "governs", "watch", "verified_by", "confirmed_with", "former_paths")
-_DATES = ("updated", "retired", "review_by", "confirmed", "restored")
+_LISTS = {*REFERENCE_FIELDS, "governs", "watch", "verified_by", "confirmed_with", "former_paths"}
+_DATES = {"updated", "retired", "review_by", "confirmed", "restored"}
 
 
 def read_file(repo: Repo, place: Place, path: str) -> Doc | None:
@@ -89,11 +89,10 @@ def _own(path: str, matter: frontmatter.FrontMatter) -> Doc:
         for field in REQUIRED_FIELDS
         if not (field in matter.fields if field == "sources" else matter.text(field))
     ]
-    for field in _LISTS:
-        if field in matter.fields:
+    for field in matter.fields:
+        if field in _LISTS:
             setattr(doc, field, [nfc(item) for item in matter.items(field)])
-    for field in _DATES:
-        if field in matter.fields and (value := matter.text(field)):
+        elif field in _DATES and (value := matter.text(field)):
             if date := iso_date(value):
                 setattr(doc, field, date)
             else:

@@ -124,7 +124,7 @@ def follow_prefixes(printed: Printed, names: Names) -> None:
     for number, line in enumerate(printed.lines):
         path, rest, is_sure = names.leading(line)
         if path is None:
-            words = unnumbered(printed.words[number])
+            words = unnumbered(printed.words(number))
             if heading and not re.search(_MORE_THAN_A_NAME, line.strip()):
                 continue  # `ls` prints the successor, which the document names, just below it
             if heading and words and joined(words) in names.index.record(heading).flow:

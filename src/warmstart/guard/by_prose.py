@@ -21,13 +21,11 @@ MAX_OWNERS = 8  # documents tried for a sentence that many share
 Quotation = tuple[int, str, int, tuple[int, int]]
 
 
-def follow_prose(printed: Printed, names: Names, owners: dict[int, list[str]], named: list[str]) -> None:
-    """`owners` has the documents behind the output's known hashes. The command itself `named` some."""
+def follow_prose(printed: Printed, names: Names, hits: dict[int, list[int]], named: list[str]) -> None:
+    """`hits` has the known hashes of each line that has some. The command itself `named` some documents."""
     index, doubtful = names.index, []
-    hits = {
-        number: [key for key in printed.keys(number) if key in owners] for number in printed.unexplained()
-    }
-    ranked = sorted((min(len(owners[key]) for key in keys), number) for number, keys in hits.items() if keys)
+    owners = index.owners({key for keys in hits.values() for key in keys})
+    ranked = sorted((min(len(owners[key]) for key in keys), number) for number, keys in hits.items())
     followed: set[int] = set()
     for _, number in ranked:  # a sentence that only one document has says best which document this is
         if number in printed.origins:
@@ -53,14 +51,14 @@ def _strays(printed: Printed, names: Names, suspects: list[str]) -> dict[int, li
         for line in names.index.record(path).body_lines():
             holders.setdefault(line, []).append(path)
     numbers = printed.unexplained() if holders else ()
-    found = {n: paths for n in numbers if (paths := holders.get(joined(unnumbered(printed.words[n]))))}
+    found = {n: paths for n in numbers if (paths := holders.get(joined(unnumbered(printed.words(n)))))}
     return {n: paths for n, paths in found.items() if set(b" (=") & set(printed.span(n))}  # not a bare path
 
 
 def _quotation(
     printed: Printed, index: Index, number: int, keys: list[int], owners: dict[int, list[str]]
 ) -> Quotation | None:
-    words, tried = unnumbered(printed.words[number]), set()
+    words, tried = unnumbered(printed.words(number)), set()
     for key in sorted(keys, key=lambda key: len(owners[key])):
         for path in owners[key][:MAX_OWNERS]:
             line = index.record(path).keys.get(key)
@@ -118,7 +116,7 @@ def _gaps(printed: Printed, quotations: list[Quotation]) -> dict[tuple[int, int]
         first, other, earlier, _ = quotations[position]
         if path == other and earlier < later and last - first <= MAX_GAP:
             between = range(first + 1, last)
-            gaps[first, last] = [n for n in between if n not in printed.origins and printed.words[n]]
+            gaps[first, last] = [n for n in between if n not in printed.origins and printed.words(n)]
     return gaps
 
 
@@ -130,7 +128,7 @@ def _passage(printed: Printed, index: Index, quotation: Quotation) -> tuple[rang
     for step, limit in ((-1, 0), (1, record.length - 1)):
         at, position = number, line
         while position != limit and 0 <= at + step < len(printed.lines) and at + step not in printed.origins:
-            if not _same_line(printed.words[at + step], record.lines[position + step]):
+            if not _same_line(printed.words(at + step), record.lines[position + step]):
                 break
             at, position = at + step, position + step
         whole = whole and position == limit

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 
-from warmstart.guard.prose import blanked, keys_of, unnumbered, words_of
+from warmstart.guard.prose import blanked, keys_of, unnumbered
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from warmstart.guard.prose import Index
 
 LIVE = ""  # the origin of a line that is known to come from some other file
 
 _ESCAPE = r'\\u[0-9a-fA-F]{4}|\\["tr]'
+_BATCH = 2000  # lines whose hashes are held at once
 _FOLDED = 200  # characters; a shorter line with `\n` in it is code, not a quoted document
 _COLOUR = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 
@@ -20,8 +26,8 @@ class Printed:
         self.text = re.sub(_COLOUR, "", text) if "\x1b" in text else text
         whole = self.text.removesuffix("\n")
         self.lines = whole.split("\n")
-        self.words = [line.split() for line in blanked(whole.encode(errors="replace")).split(b"\n")]
-        self.raw = text.split("\n")
+        self._blanked = blanked(whole.encode(errors="replace")).split(b"\n")
+        self.raw = text.split("\n") if "\x1b" in text else self.lines + [""] * text.endswith("\n")
         self.origins: dict[int, str] = {}  # a retired document's path, or LIVE
         self.unfolded: dict[int, str] = {}  # the lines of quoted strings, each with the break that ends it
 
@@ -38,10 +44,10 @@ class Printed:
 
     def unfold(self, numbers: set[int]) -> None:
         """Make each `\\n` of those lines a break, since one such line may hold several documents."""
-        rows = list(zip(self.raw, self.lines, self.words, strict=False))
+        rows = list(zip(self.raw, self.lines, self._blanked, strict=False))
         tail, origins = self.raw[len(rows) :], self.origins
-        self.raw, self.lines, self.words, self.origins = [], [], [], {}
-        for number, (raw, line, words) in enumerate(rows):
+        self.raw, self.lines, self._blanked, self.origins = [], [], [], {}
+        for number, (raw, line, blank) in enumerate(rows):
             if number in origins:
                 self.origins[len(self.raw)] = origins[number]
             for part in raw.split("\\n") if number in numbers else (raw,):
@@ -50,7 +56,7 @@ class Printed:
                     self.unfolded[len(self.raw)] = "\\n"
                 self.raw.append(part)
                 self.lines.append(plain)
-                self.words.append(words_of(plain.encode(errors="replace")) if number in numbers else words)
+                self._blanked.append(blanked(plain.encode(errors="replace")) if number in numbers else blank)
             if number in numbers:
                 self.unfolded[len(self.raw) - 1] = "\n"
         self.raw += tail
@@ -66,15 +72,30 @@ class Printed:
                 parts[-1] = end
         return "".join(parts[:-1])
 
-    def keys(self, number: int) -> list[int]:
-        return keys_of(unnumbered(self.words[number]))
+    def words(self, number: int) -> list[bytes]:
+        return self._blanked[number].split()
 
     def unexplained(self) -> list[int]:
-        return [number for number, words in enumerate(self.words) if words and number not in self.origins]
+        return [
+            number for number, line in enumerate(self._blanked) if line.strip() and number not in self.origins
+        ]
+
+    def known_keys(self, index: Index) -> dict[int, list[int]]:
+        """The unexplained lines that share hashes with a retired document, and those hashes."""
+        numbers, found = self.unexplained(), {}
+        for start in range(0, len(numbers), _BATCH):
+            keys = {
+                number: keys_of(unnumbered(self.words(number))) for number in numbers[start : start + _BATCH]
+            }
+            known = index.known(chain.from_iterable(keys.values()))
+            for number in keys if known else ():
+                if not known.isdisjoint(keys[number]):
+                    found[number] = [key for key in keys[number] if key in known]
+        return found
 
     def span(self, number: int, first: int = 0, last: int | None = None) -> bytes:
         """Some of a line's words as they were printed, not counting its line number."""
-        words, raw = self.words[number], self.lines[number].encode(errors="replace")
+        words, raw = self.words(number), self.lines[number].encode(errors="replace")
         skipped = len(words) - len(unnumbered(words))
         if skipped == len(words):
             return raw.strip()

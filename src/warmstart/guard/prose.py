@@ -6,6 +6,7 @@ only hashes of a few words at a time. They say which files to open; the files th
 
 from __future__ import annotations
 
+from itertools import chain, repeat
 from zlib import crc32
 
 from warmstart.base import cache
@@ -133,13 +134,12 @@ class Index:
     """Which retired documents there are, and the hashes of their prose."""
 
     def __init__(self, catalog: Catalog) -> None:
-        paths, keys, owners = catalog.view("retired", lambda: _build(catalog))
+        paths, keys, self._counts = catalog.view("retired", lambda: _build(catalog))
         self.repo = catalog.repo
         self._catalog = catalog
         self.paths: list[str] = paths
         self._records: dict[str, Record] = {}
         self._keys = memoryview(bytes.fromhex(keys)).cast("q")
-        self._owners = owners
 
     def record(self, path: str) -> Record:
         if path not in self._records:
@@ -166,14 +166,17 @@ class Index:
                     return True
         return False
 
+    def known(self, keys: Iterable[int]) -> set[int]:
+        """Those of `keys` that some retired document has."""
+        return set(keys).intersection(self._keys)
+
     def owners(self, keys: set[int]) -> dict[int, list[str]]:
-        """Those of `keys` that some retired document has, and which documents those are."""
-        found: dict[int, list[str]] = {key: [] for key in keys.intersection(self._keys)}
-        if found:
-            numbers = memoryview(bytes.fromhex(self._owners)).cast("I")
-            for key, number in zip(self._keys, numbers, strict=True):
-                if key in found:
-                    found[key].append(self.paths[number])
+        """The documents that have each of these known keys."""
+        found: dict[int, list[str]] = {key: [] for key in keys}
+        holders = chain.from_iterable(map(repeat, self.paths, self._counts))
+        for key, path in zip(self._keys, holders, strict=True) if keys else ():
+            if key in found:
+                found[key].append(path)
         return found
 
 
@@ -181,18 +184,15 @@ def _last_word(text: str) -> bytes:
     return b"".join(words_of(nfc(text[-120:].rpartition("/")[2]).encode(errors="replace"))[-1:])[-24:]
 
 
-def _build(catalog: Catalog) -> tuple[list[str], str, str]:
-    retired = {doc.path: catalog.listing[doc.path] for doc in catalog.docs if doc.is_retired}
-    hashes = cache.records(
-        catalog.repo, "prose", retired, lambda path: _packed("q", Record(catalog.repo, path).keys)
-    )
-    owners = "".join(
-        _packed("I", [number]) * (len(keys) // 16) for number, keys in enumerate(hashes.values())
-    )
-    return list(hashes), "".join(hashes.values()), owners
-
-
-def _packed(kind: str, numbers: Iterable[int]) -> str:
+def _build(catalog: Catalog) -> tuple[list[str], str, list[int]]:
+    """The documents, all their keys in hexadecimal, and how many each has."""
     from array import array
 
-    return array(kind, numbers).tobytes().hex()
+    def keys(path: str) -> str:
+        return array("q", Record(catalog.repo, path).keys).tobytes().hex()
+
+    paths = catalog.metadata_view(
+        "retired-paths", lambda: [doc.path for doc in catalog.docs if doc.is_retired]
+    )
+    hashes = cache.records(catalog.repo, "prose", {path: catalog.listing[path] for path in paths}, keys)
+    return list(hashes), "".join(hashes.values()), [len(each) // 16 for each in hashes.values()]

@@ -27,11 +27,11 @@ def after_shell(turn: Turn) -> tuple[list[str], list[str]]:
     named = _named_files(turn)
     listing = {**turn.catalog.listing, **turn.repo.scan(turn.repo.config.handoffs), **named}
     listing.update(_stat(turn, [turn.repo.config.index]))
-    changed = {path for path, at in listing.items() if at.st_ctime_ns >= started or at.st_mtime_ns >= started}
+    changed = set(files.changed_since(listing, started))
     commits = _own_commits(moves)
     committed = {base: set(_between(turn, base, tip)) for base, tip in commits}
     others = _stat(turn, [path for paths in committed.values() for path in paths if path not in listing])
-    changed |= {path for path, status in others.items() if files.changed_at(status) >= started}
+    changed |= set(files.changed_since(others, started))
     arrived = "git" in turn.event.command and _brings_others_work(turn)
     if not arrived:
         turn.session.add("windows", [started, time.time_ns()])
@@ -123,7 +123,7 @@ def _stat(turn: Turn, paths: list[str]) -> files.Listing:
     listing = {}
     for path in paths:
         try:
-            listing[path] = os.stat(os.path.join(turn.repo.root, path))
+            listing[path] = files.status_of(os.stat(os.path.join(turn.repo.root, path)))
         except OSError:
             continue
     return listing

@@ -23,7 +23,7 @@ _DECISIONS = ("adr", "fact", "nongoal", "spec")
 def remember(turn: Turn) -> None:
     """The brief has just told the session all of it."""
     turn.session.put("statuses", _statuses(turn.catalog))
-    turn.session.put("statuses-stamp", turn.catalog.stamp)
+    turn.session.put("statuses-stamp", turn.catalog.metadata_stamp)
 
 
 def catch_up(turn: Turn, own: set[str] | None = None) -> set[str]:
@@ -32,13 +32,13 @@ def catch_up(turn: Turn, own: set[str] | None = None) -> set[str]:
     The session needs no news of `own`, the files that it has just written. The person is told instead.
     """
     catalog = turn.catalog
-    if catalog.stamp is not None and turn.session.get("statuses-stamp") == catalog.stamp:
+    if catalog.metadata_stamp is not None and turn.session.get("statuses-stamp") == catalog.metadata_stamp:
         return set()
     known: dict[str, str] | None = turn.session.get("statuses")
     now = _statuses(catalog)
     if now != known:
         turn.session.put("statuses", now)
-    turn.session.put("statuses-stamp", catalog.stamp)
+    turn.session.put("statuses-stamp", catalog.metadata_stamp)
     for path, status in now.items() if known is not None else ():
         if known is not None and status != known.get(path) and status in ("current", *RETIRED):
             _note(turn, catalog.by_path[path], known, path in (own or ()))

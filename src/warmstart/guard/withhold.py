@@ -50,13 +50,13 @@ def _trace(turn: Turn, index: Index, printed: Printed) -> None:
         folded = {n for n in printed.folded() if not names.starts_with_live_file(printed.lines[n])}
         if folded:
             printed.unfold(folded)
-    owners = index.owners({key for number in printed.unexplained() for key in printed.keys(number)})
+    hits = printed.known_keys(index)
     command = turn.event.command
     asked_for = [path for path in index.paths if path.rpartition("/")[2] in command] if "." in command else []
-    if owners or asked_for:
+    if hits or asked_for:
         from warmstart.guard.by_prose import follow_prose
 
-        follow_prose(printed, names or _follow_names(turn, index, printed), owners, asked_for)
+        follow_prose(printed, names or _follow_names(turn, index, printed), hits, asked_for)
 
 
 def _follow_names(turn: Turn, index: Index, printed: Printed) -> Names:

@@ -34,7 +34,7 @@ def meaning(name: str, word: str) -> str | None:
             for key, words in word_list(name).items()
             for each in (key, *(words.values() if isinstance(words, dict) else words))
         }
-    return _indexes[name].get(bare(word))
+    return _indexes[name].get(word) or _indexes[name].get(bare(word))
 
 
 def state_of(word: str) -> tuple[str, str] | None:

@@ -121,7 +121,7 @@ def _documents(catalog: Catalog) -> Reading:
         else:
             hit["caveat"] = replaced.get(doc.path) or caveat(catalog, doc) or None
         status = catalog.listing[doc.path]
-        mark = f"{cache.signature(status)} {doc.watch}" if cache.settled(status, now) else None
+        mark = f"{hash(status)} {doc.watch}" if cache.settled(status, now) else None
 
         def text() -> str:
             return "\n\n".join([document_text(catalog.repo, doc.path), *doc.watch])

@@ -164,5 +164,7 @@ def _read_all(repo: Repo) -> list[Task]:
         return [Task(repo, folder, {"name": os.path.basename(folder), "problem": error.reason})]
     rows = cache.records(repo, "tasks", listing, parse) if listing else {}
     return [
-        Task(repo, path, {**row, "modified": listing[path].st_mtime_ns}) for path, row in rows.items() if row
+        Task(repo, path, {**row, "modified": files.modified_at(listing[path])})
+        for path, row in rows.items()
+        if row
     ]

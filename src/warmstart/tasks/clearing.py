@@ -81,7 +81,7 @@ def copies(repo: Repo) -> list[Task]:
     for path in repo.scan(repo.config.handoffs):
         listing.pop(spare_of(path), None)
     latest: dict[str, Task] = {}
-    for path in sorted(listing, key=lambda path: listing[path].st_mtime_ns, reverse=True):
+    for path in sorted(listing, key=lambda path: files.modified_at(listing[path]), reverse=True):
         if fields := handoff.read_fields(repo, path):
             latest.setdefault(fields["key"], Task(repo, path, fields))
     return list(latest.values())

@@ -36,7 +36,10 @@ class IssueFile:
 
     def key(self, ours: str) -> str:
         """The key that this file uses for one of ours."""
-        return next((key for key in (ours, *_ALIASES.get(ours, ())) if key in self.matter.fields), ours)
+        for alias in () if ours in self.matter.fields else _ALIASES.get(ours, ()):
+            if alias in self.matter.fields:
+                return alias
+        return ours
 
     def _read(self, body: str) -> Issue:
         text, items = self.matter.text, self.matter.items
@@ -74,11 +77,11 @@ class IssueFile:
         if meant is None:
             self._bad(key)
             return "open", ""
-        resolution = bare(self.matter.text("resolution"))
+        resolution = bare(self.matter.text("resolution")) if "resolution" in self.matter.fields else ""
         return meant[0], resolution if meant[1] == "done" and resolution in RESOLUTIONS else meant[1]
 
     def _priority(self) -> str:
-        priority = priority_of(self.matter.text("priority"))
+        priority = priority_of(self.matter.text("priority")) if "priority" in self.matter.fields else ""
         if priority is None:
             self._bad("priority")
         return priority or ""
@@ -94,8 +97,10 @@ class IssueFile:
         return estimate
 
     def _tier_label(self) -> list[str]:
+        if "tier" not in self.matter.fields:
+            return []
         written = bare(self.matter.text("tier"))
-        labels = [TIER_LABEL + tier for tier in TIERS if bare(tier) == written] if written else []
+        labels = [TIER_LABEL + tier for tier in TIERS if bare(tier) == written]
         if written and not labels:
             self._bad("tier")
         return labels
