@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from warmstart.base import files
 from warmstart.base.findings import Rule
 from warmstart.base.messages import say
 from warmstart.base.text import fold, nearest, nfc, one_line, shell_word
@@ -127,7 +128,7 @@ def left_behind(catalog: Catalog, doc: Doc) -> Doc | None:
     if not old or old is doc or old.title != doc.title:
         return None
     # On a move back, each copy says that it came from the other. The one written last is the new one.
-    ages = [(catalog.listing[each.path].st_mtime_ns, each.path) for each in (old, doc)]
+    ages = [(files.modified_at(catalog.listing[each.path]), each.path) for each in (old, doc)]
     return None if old.former_paths[-1:] == [doc.path] and ages[0] > ages[1] else old
 
 
