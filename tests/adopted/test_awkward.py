@@ -5,8 +5,6 @@ import pytest
 from tests.adopted.styles import BODY, PATH, record
 from warmstart.docs.adopted.reader import read
 
-NINE = "docs/adr/0009-streams.md"
-
 
 def stating(status, path=PATH):
     return read(path, record("adr-tools", status))
@@ -65,6 +63,9 @@ def test_a_narrowed_supersession_stays_visible_with_a_note(written):
         "Superseded\n\n## Replacement\n\nADR-9",
         ":no_entry: Superseded by ADR-9",
         "Folded into ADR-9",
+        "Retired (2026-05-01); successor: ADR-9",
+        "폐기 (→ ADR-9)",
+        "廃止（後継 ADR-9）",
     ],
 )
 def test_an_outright_supersession_retires(written):
@@ -87,6 +88,11 @@ def test_an_outright_supersession_retires(written):
 def test_words_about_something_else_leave_a_record_current(written):
     doc = stating(written)
     assert (doc.status, doc.note) == ("current", "")
+
+
+def test_an_arrow_names_every_successor_and_a_passing_mention_none():
+    assert stating("Deprecated → ADR-9, ADR-10").superseded_by == ["ADR-9", "ADR-10"]
+    assert stating("Deprecated, since ADR-3 was wrong").superseded_by == []
 
 
 def test_a_question_is_no_status():

@@ -14,7 +14,8 @@ _VERBS = frozenset((*LIVE, *DEAD, "supersedes", "amended", "extended", "stalled"
 _SENTENCE_ENDS = ("stop", "line")
 _BREAKS = frozenset((*_SENTENCE_ENDS, "comma", "dash", "arrow", "bar", "enter", "leave"))
 _ONLY = ("section", "only")
-_WORDS = frozenset(("word", "rest", "stays", "reasoning", "into"))
+_WORDS = frozenset(("word", "rest", "stays", "reasoning", "into", "heir"))
+_PASSED_OVER = ("enter", "leave", "dash", "comma", "colon", "date", "filler", "stop")
 _NEUTRAL = frozenset(("filler", "date", "number", "colon", "self", "partly", "fully", "join"))
 
 
@@ -135,6 +136,9 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
     if claim.names_agent and named[:1] in (["none"], ["self"], ["section"]):
         return None
     claim.refs, rest = _references(tokens, index + 1, claim.kind == "supersedes" or claim.names_agent)
+    if claim.kind in DEAD and not claim.names_agent and (pointer := _pointer(kinds, index + 1)):
+        claim.refs, rest = _references(tokens, pointer, numbers=False)
+        claim.names_agent = True
     if claim.kind == "supersedes":
         first = after.index("ref") if "ref" in after else 0
         claim.partial |= not {*_WORDS, "section"}.isdisjoint(after[:first]) or rest[:1] == ["section"]
@@ -149,6 +153,12 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1])
         claim.partial |= rest[:1] == ["scope"] or rest[:2] in (["enter", "scope"], ["section", "scope"])
     return claim
+
+
+def _pointer(kinds: list[str], start: int) -> int:
+    """Where the successors begin in "Retired (→ X, Y)" or "Retired; successor: X", or 0."""
+    ahead = [index for index in range(start, min(len(kinds), start + 10)) if kinds[index] not in _PASSED_OVER]
+    return ahead[1] if [kinds[index] for index in ahead[:2]] in (["arrow", "ref"], ["heir", "ref"]) else 0
 
 
 def _is_hedged(claim: Claim, before_agent: list[str], after_agent: list[str]) -> bool:

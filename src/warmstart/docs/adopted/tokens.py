@@ -92,18 +92,21 @@ def _plain(text: str, own: str = "") -> list[Token]:
     """`own` is the series of the record being read, in which it cites its neighbours."""
     pieces = [(each.lastgroup, each[0]) for each in re.finditer(_PIECES, fold(text).replace("’", "'"))]
     texts = [piece for _, piece in pieces]
-    phrases = words.table("phrases")
+    phrases, openings = words.table("phrases"), words.openings()
     found: list[Token] = []
     index = 0
     while index < len(pieces):
         kind, piece = pieces[index]
         length = 1
-        if cited := _citation(pieces[index : index + 3], own, bool(found) and found[-1][0] == "by"):
+        numbered = index + 1 < len(pieces) and (pieces[index + 1][0] or texts[index + 1] == "#")
+        if cited := numbered and _citation(
+            pieces[index : index + 3], own, bool(found) and found[-1][0] == "by"
+        ):
             kind, (piece, length) = "ref", cited
         elif kind == "slug":
             number = piece.partition("-")[0]
             kind, piece = "ref", number if number[0] == "0" else piece
-        elif kind is None:
+        elif kind is None and (len(piece) < words.OPENING or piece[: words.OPENING] in openings):
             for length in range(min(_LONGEST_PHRASE, len(pieces) - index), 0, -1):
                 if kind := phrases.get(phrase := "".join(texts[index : index + length])):
                     piece = phrase

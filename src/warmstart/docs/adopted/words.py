@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _NOISE = str.maketrans("", "", ' \t-_*`"')
+OPENING = 4  # letters
+_openings: set[str] = set()
 _tables: dict[str, dict[str, str]] = {}
 _labels: dict[str, str] = {}
 _files: dict[str, Any] = {}
@@ -35,6 +37,13 @@ def table(name: str) -> dict[str, str]:
         groups = data("words")[name].items()
         _tables[name] = {word.replace(" ", ""): kind for kind, group in groups for word in group}
     return _tables[name]
+
+
+def openings() -> set[str]:
+    """How the phrases begin, which rules out most words at one look."""
+    if not _openings:
+        _openings.update(phrase[:OPENING] for phrase in table("phrases"))
+    return _openings
 
 
 def label(text: str) -> str:
