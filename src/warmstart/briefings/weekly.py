@@ -45,7 +45,7 @@ def weekly(repo: Repo, survey: Survey | None = None) -> dict[str, Any]:
 
 def _goals(survey: Survey, since: str) -> list[dict[str, Any]]:
     """A row for each goal, and one whose name is None for the issues that serve none."""
-    names = survey.repo.config.goals or [goal.name for goal in survey.tracker.goals(refresh=survey.live)]
+    names = survey.repo.config.goals or survey.tracker.goals(refresh=survey.live)
     names = names or sorted({issue.project for issue in survey.issues if issue.project and issue.active})
     rows: dict[str | None, dict[str, Any]] = {
         name: {"name": name, "active": 0, "ready": 0, "closed": 0} for name in (*names, None)

@@ -122,7 +122,7 @@ def show(args: Namespace) -> None:
     """
     issue, notes = look_up(open_tracker(Repo.open()), args.id, refresh=not args.cached)
     if args.json:
-        output.as_json({**issue.to_json(), "comments": [each.to_json() for each in issue.comments]})
+        output.as_json(issue.to_json_with_comments())
     else:
         print_issue(issue)
     print_notes(notes)

@@ -64,8 +64,7 @@ def drop(args: Namespace) -> int:
 
     warmstart unsent drop 3fa9c2d1
     """
-    outbox.drop(Repo.open(), args.ids)
-    return _report(args, [Outcome(write_id, "dropped") for write_id in args.ids])
+    return _report(args, outbox.drop(Repo.open(), args.ids))
 
 
 def _report(args: Namespace, outcomes: list[Outcome]) -> int:

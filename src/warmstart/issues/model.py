@@ -99,5 +99,12 @@ class Issue:
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.FIELDS}
 
+    def to_json_with_comments(self) -> dict[str, Any]:
+        return {**self.to_json(), "comments": [comment.to_json() for comment in self.comments]}
+
+    @classmethod
+    def from_json_with_comments(cls, values: dict[str, Any]) -> Issue:
+        return cls(**{**values, "comments": [Comment(**comment) for comment in values["comments"]]})
+
     def copy(self) -> Issue:
         return Issue(**self.to_json(), comments=self.comments)

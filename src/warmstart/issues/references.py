@@ -32,7 +32,7 @@ def resolve(repo: Repo, tracker: Tracker, base: Issue, change: Change) -> None:
 
 
 def _goal(repo: Repo, tracker: Tracker, goal: str) -> str:
-    goals = repo.config.goals or [each.name for each in tracker.goals(refresh=True)]
+    goals = repo.config.goals or tracker.goals(refresh=True)
     found = [each for each in goals if fold(each) == fold(goal)]
     found = found or [each for each in goals if fold(goal) in fold(each)]
     if goals and len(found) != 1:
@@ -52,7 +52,8 @@ def _links(tracker: Tracker, base: Issue, change: Change) -> None:
         key if fold(key) in written else tracker.key(key) for key in change.remove_blockers
     ]
     targets = [(key, False) for key in change.add_blockers]
-    targets += [(change.parent, True)] if change.parent else []
+    if change.parent:
+        targets.append((change.parent, True))
     if base.id and targets:
         links = Links(tracker.issues(refresh=True, bodies=False).issues)
         for key, by_parent in targets:

@@ -42,7 +42,7 @@ class Writer:
 
         A slow service must not hold up the notes and documents that wait for the repository's lock.
         """
-        return self.repo.lock() if self.tracker.spec == "local" else Lock(self.repo.state("tracker.lock"))
+        return self.repo.lock() if self.tracker.spec == "local" else Lock(self.repo.state("issues-lock"))
 
     def all_issues(self, progress: Progress | None = None) -> list[Issue]:
         """Every issue as it is now. With any missing we could not tell what exists already."""

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from warmstart.issues.change import Change
     from warmstart.issues.trackers.local_file import IssueFile
     from warmstart.issues.trackers.protocol import Progress
-    from warmstart.issues.trackers.results import Goal
 
 # Ids are random, since clones cannot agree on a counter: a digit and seven of these, 8 * 10^10 in all.
 # There are no vowels, to spell no words, and nothing that looks like something else.
@@ -57,17 +56,18 @@ class LocalTracker:
         return self._stamp
 
     def issues(self, *, refresh: bool, bodies: bool = True, progress: Progress | None = None) -> Listing:
-        rows, unreadable = (
-            self._rows(bodies=True)
-            if bodies
-            else cache.view(self._repo, "issue-list", self.stamp(), lambda: self._rows(bodies=False))
-        )
+        if bodies:
+            rows, unreadable = self._rows(bodies=True)
+        else:
+            rows, unreadable = cache.view(
+                self._repo, "issue-list", self.stamp(), lambda: self._rows(bodies=False)
+            )
         return Listing([Issue(*row) for row in rows], unreadable=map(tuple, unreadable))
 
     def get(self, key: str, *, refresh: bool) -> tuple[Issue, float | None]:
         return self._find(key).issue, None
 
-    def goals(self, *, refresh: bool) -> list[Goal]:
+    def goals(self, *, refresh: bool) -> list[str]:
         return []
 
     def create(self, draft: Issue, *, dry_run: bool = False) -> Written:
@@ -139,9 +139,8 @@ class LocalTracker:
         # A file is named after its id, which spares a look at all the others.
         folder = self._repo.absolute(self._folder)
         starts = (f"{word}-", f"{word}.md")
-        names = (
-            [name for name in os.listdir(folder) if name.startswith(starts)] if os.path.isdir(folder) else []
-        )
+        listed = os.listdir(folder) if os.path.isdir(folder) else []
+        names = [name for name in listed if name.startswith(starts)]
         if len(names) == 1 and names[0].endswith(".md"):
             file = self._open(f"{self._folder}/{names[0]}")
             if fold(file.issue.id) == word:
@@ -187,9 +186,9 @@ class LocalTracker:
 def _meant(word: str, issues: list[Issue]) -> list[Issue]:
     """An id, the start of a random one, or the id before an import. `HMI-1` is not short for `HMI-18`."""
     exact = [issue for issue in issues if fold(issue.id) == word]
-    prefix, _, start = word.rpartition("-")
     if exact:
         return exact
+    prefix, _, start = word.rpartition("-")
     former = [issue for issue in issues if word and fold(issue.source).partition(":")[2].lstrip("#") == word]
     if len(start) < _SHORTEST:
         return former

@@ -17,7 +17,7 @@ from warmstart.issues.trackers.unsent import Unsent
 @dataclass
 class Outcome:
     id: str
-    status: str  # waiting, sent, would_send or failed
+    status: str  # waiting, sent, would_send, dropped or failed
     action: str = ""
     key: str = ""
     text: str = ""
@@ -51,9 +51,11 @@ def send(repo: Repo, ids: list[str], *, force: bool, dry_run: bool) -> list[Outc
     return outcomes
 
 
-def drop(repo: Repo, ids: list[str]) -> None:
-    for write_id in _known(repo, ids):
+def drop(repo: Repo, ids: list[str]) -> list[Outcome]:
+    known = _known(repo, ids)
+    for write_id in known:
         unsent.discard(repo, write_id)
+    return [Outcome(write_id, "dropped") for write_id in known]
 
 
 def _known(repo: Repo, ids: list[str]) -> list[str]:

@@ -15,7 +15,7 @@ from typing import Protocol
 
 from warmstart.issues.change import Change
 from warmstart.issues.model import Issue
-from warmstart.issues.trackers.results import Goal, Listing, Written
+from warmstart.issues.trackers.results import Listing, Written
 
 # Called now and then with the number of issues fetched so far.
 Progress = Callable[[int], None]
@@ -49,8 +49,8 @@ class Tracker(Protocol):
     def get(self, key: str, *, refresh: bool) -> tuple[Issue, float | None]:
         """One issue with its comments, and its age in seconds if it came from a cache that may be stale."""
 
-    def goals(self, *, refresh: bool) -> list[Goal]:
-        """The open projects or milestones."""
+    def goals(self, *, refresh: bool) -> list[str]:
+        """The names of the open projects or milestones."""
 
     def create(self, draft: Issue, *, dry_run: bool = False) -> Written:
         """Create an issue from the draft's title, body, priority, estimate, labels, parent, blockers,

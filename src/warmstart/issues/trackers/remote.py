@@ -9,7 +9,7 @@ from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import fold, one_line
 from warmstart.issues.trackers import snapshot
-from warmstart.issues.trackers.results import Goal, Listing
+from warmstart.issues.trackers.results import Listing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,8 +64,8 @@ class RemoteTracker:
             raise UserError(say("trackers.not_cached", key=key))
         return found
 
-    def goals(self, *, refresh: bool) -> list[Goal]:
-        return [Goal(*goal) for goal in (self.reader().goals() if refresh else self._cached().goals)]
+    def goals(self, *, refresh: bool) -> list[str]:
+        return self.reader().goals() if refresh else self._cached().goals
 
     def create(self, draft: Issue, *, dry_run: bool = False) -> Written:
         return self.writer(dry_run).create(draft)

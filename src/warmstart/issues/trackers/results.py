@@ -35,11 +35,3 @@ class Written:
         self.issue = issue  # As read back; in a dry run, as it would be.
         self.changed = changed  # False when it already was as asked, so nothing was written.
         self.notes = list(notes)  # Sentences for the user, such as a field that the tracker could not keep.
-
-
-class Goal:
-    """Something that issues commit to: from the config, or a tracker's project or milestone."""
-
-    def __init__(self, name: str, description: str = "") -> None:
-        self.name = name
-        self.description = description

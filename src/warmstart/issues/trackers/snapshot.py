@@ -6,10 +6,10 @@ import os
 import time
 
 from warmstart import __version__
-from warmstart.base import cache
+from warmstart.base import cache, files
 from warmstart.base.errors import UserError
 from warmstart.base.repo import Repo
-from warmstart.issues.model import Comment, Issue
+from warmstart.issues.model import Issue
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class _Anchored(Repo):
         path = os.path.join(repo.root, ".warmstart", "cache", _ANCHOR)
         try:
             if create and not os.path.lexists(path):
-                os.close(os.open(os.path.join(repo.private("cache"), _ANCHOR), os.O_CREAT, 0o666))
+                files.create_empty(os.path.join(repo.private("cache"), _ANCHOR))
             self.cache_key = f"{__version__}:{cache.signature(os.lstat(path))}"
         except (OSError, UserError):
             self.cache_key = None
@@ -67,7 +67,7 @@ class Snapshot:
         self.swept_at: float = saved.get("swept_at", 0.0)  # When every issue was last asked for.
         self.cycle: str = saved.get("cycle", "")
         self.facts: dict[str, Any] = saved.get("facts", {})
-        self.goals: list[list[str]] = saved.get("goals", [])
+        self.goals: list[str] = saved.get("goals", [])
 
     def save(self) -> None:
         values = {name: value for name, value in vars(self).items() if not name.startswith("_")}
@@ -86,9 +86,9 @@ class Snapshot:
         row = self.rows.get(key)
         if not row or not row["issue"]:
             return None
-        comments = [Comment(**comment) for comment in row.get("comments", ())]
+        issue = Issue.from_json_with_comments({**row["issue"], "comments": row.get("comments", ())})
         age = time.time() - max(row["read"], self.refreshed or 0.0)
-        return Issue(**row["issue"], comments=comments), max(age, 0.0)
+        return issue, max(age, 0.0)
 
     def drop(self, key: str) -> None:
         """Forget an issue that was deleted or moved, and have those that point to it read again."""

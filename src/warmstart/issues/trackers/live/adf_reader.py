@@ -26,7 +26,8 @@ def block(node: Node) -> str:
         return _paragraph(children)
     if kind == "heading":
         title = " ".join(_inline(children).split())
-        return f"{'#' * attributes.get('level', 2)} {re.sub(r'(?<= )(?=#+$)', _backslash, title)}".rstrip()
+        title = re.sub(r"(?<= )(?=#+$)", r"\\", title)  # or they would be read as closing marks
+        return f"{'#' * attributes.get('level', 2)} {title}".rstrip()
     if kind == "codeBlock":
         code = "".join(child.get("text", "") for child in children)
         fence = _fence(code, 3)
@@ -141,7 +142,3 @@ def _text(node: Node) -> str:
 
 def _fence(code: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall(r"`+", code))])
-
-
-def _backslash(_: re.Match[str]) -> str:
-    return "\\"

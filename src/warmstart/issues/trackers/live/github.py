@@ -58,12 +58,7 @@ class GitHubHttp(Http):
         if response.is_success:
             return
         body, status, headers = error_body(response), response.status_code, response.headers
-        causes = [
-            each.get("message") or f"{each.get('field')} {each.get('code')}"
-            if isinstance(each, dict)
-            else each
-            for each in body.get("errors") or ()
-        ]
+        causes = map(_cause, body.get("errors") or ())
         detail = ": ".join(map(str, filter(None, [body.get("message"), *causes])))
         spent = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
         if status == 403 and (spent or re.search(r"rate limit|abuse detection", detail, re.IGNORECASE)):
@@ -139,10 +134,8 @@ class GitHub(NumberedService):
             for node in self._list(f"{self._path(record.issue.id)}/comments")
         ]
 
-    def goals(self) -> list[tuple[str, str]]:
-        return [
-            (x["title"], name_of(x, "description")) for x in self._milestones if x.get("state") != "closed"
-        ]
+    def goals(self) -> list[str]:
+        return [each["title"] for each in self._milestones if each.get("state") != "closed"]
 
     def plan(self, before: Record, wanted: Issue, notes: list[str]) -> list[Step]:
         path, write = self._path(before.issue.id), self.http.write
@@ -156,22 +149,22 @@ class GitHub(NumberedService):
             }
         steps: list[Step] = [partial(write, "PATCH", path, fields)] if fields else []
         added, removed = label_changes(before.issue, wanted, _labels(before.node))
-        steps += [partial(self._relabel, path, added, removed)] if added or removed else []
+        if added or removed:
+            steps.append(partial(self._relabel, path, added, removed))
         if wanted.parent != before.issue.parent:
-            child = {"sub_issue_id": before.node.get("id")}
-            if wanted.parent:
-                children = f"{self._path(self.parent_of(wanted).issue.id)}/sub_issues"
-                steps.append(partial(self._relate, "POST", children, {**child, "replace_parent": True}))
-            else:
-                steps.append(
-                    partial(self._relate, "DELETE", f"{self._path(before.issue.parent)}/sub_issue", child)
-                )
+            steps.append(self._reparent(before, wanted))
         added, removed = differences(before.issue.blockers, wanted.blockers)
         blockers = f"{path}/dependencies/blocked_by"
         steps += [partial(self._relate, "POST", blockers, {"issue_id": self._id(key)}) for key in added]
-        return steps + [
-            partial(self._relate, "DELETE", f"{blockers}/{self._id(key)}", None) for key in removed
-        ]
+        steps += [partial(self._relate, "DELETE", f"{blockers}/{self._id(key)}", None) for key in removed]
+        return steps
+
+    def _reparent(self, before: Record, wanted: Issue) -> Step:
+        child = {"sub_issue_id": before.node.get("id")}
+        if not wanted.parent:
+            return partial(self._relate, "DELETE", f"{self._path(before.issue.parent)}/sub_issue", child)
+        children = f"{self._path(self.parent_of(wanted).issue.id)}/sub_issues"
+        return partial(self._relate, "POST", children, {**child, "replace_parent": True})
 
     def create(self, wanted: Issue, token: str, notes: list[str]) -> str:
         fields = self._fields(blank(), wanted)
@@ -277,12 +270,16 @@ class GitHub(NumberedService):
     def _pages(self, path: str, query: Mapping[str, object]) -> Iterator[list[Node]]:
         def page(link: str | None) -> tuple[list[Node], str | None]:
             response = self.http.read(link) if link else self.http.read(path, {"per_page": 100, **query})
-            following = response.links.get("next")
-            return self.http.json(response), self.http.follow(
-                response, following["url"]
-            ) if following else None
+            nodes, following = self.http.json(response), response.links.get("next")
+            return nodes, self.http.follow(response, following["url"]) if following else None
 
         return self.pages(page)
+
+
+def _cause(error: object) -> object:
+    if isinstance(error, dict):
+        return error.get("message") or f"{error.get('field')} {error.get('code')}"
+    return error
 
 
 def _labels(node: Node) -> list[str]:

@@ -22,8 +22,9 @@ _PREFIXES = {
 def meaning(label: str) -> tuple[str, object] | None:
     """The field and value that a label stands for: `priority:high`, `P1`, `status: in progress`."""
     prefix, *rest = re.split(r"\s*[:：/]\s*|(?<=(?i:priority))[ -]", label, maxsplit=1)
-    field, value = _PREFIXES.get(fold(prefix)) if rest else None, "".join(rest)
-    if field is None:
+    if rest and fold(prefix) in _PREFIXES:
+        field, value = _PREFIXES[fold(prefix)], rest[0]
+    else:
         field, value = "priority" if re.fullmatch(r"[Pp][0-4]", label) else "state", label
     if field == "priority":
         return (field, priority) if (priority := vocabulary.meaning("priorities", value)) else None

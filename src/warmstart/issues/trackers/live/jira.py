@@ -141,12 +141,9 @@ class Jira(NumberedService):
             for node in chain.from_iterable(self.pages(page))
         ]
 
-    def goals(self) -> list[tuple[str, str]]:
-        return [
-            (x["name"], name_of(x, "description"))
-            for x in self._site.versions or ()
-            if not (x.get("released") or x.get("archived"))
-        ]
+    def goals(self) -> list[str]:
+        versions = self._site.versions or ()
+        return [each["name"] for each in versions if not (each.get("released") or each.get("archived"))]
 
     def plan(self, before: Record, wanted: Issue, notes: list[str]) -> list[Step]:
         key, write = before.issue.id, self.http.write
@@ -193,7 +190,8 @@ class Jira(NumberedService):
         labels = [{"add": label} for label in added] + [{"remove": label} for label in removed]
         versions = []
         if wanted.project != before.issue.project:
-            versions += [{"remove": {"name": before.issue.project}}] if before.issue.project else []
+            if before.issue.project:
+                versions.append({"remove": {"name": before.issue.project}})
             if wanted.project:
                 if self._site.versions is not None:
                     self.choose(wanted, "project", {x["name"]: x for x in self._site.versions})
@@ -263,11 +261,11 @@ class Jira(NumberedService):
             nodes = next(self._search(where, self._custom["cycle"], 20))
         except Refused:
             return None
-        sprints = chain.from_iterable(map(self._sprints, nodes))
-        return next(
-            (x for x in sprints if (x["state"] == "active" if current else fold(x["name"]) == fold(name))),
-            None,
-        )
+        for sprint in chain.from_iterable(map(self._sprints, nodes)):
+            fits = sprint["state"] == "active" if current else fold(sprint["name"]) == fold(name)
+            if fits:
+                return sprint
+        return None
 
     def _search(self, clauses: str, fields: list[str], size: int) -> Iterator[list[Node]]:
         def page(token: str | None) -> tuple[list[Node], str | None]:

@@ -170,7 +170,9 @@ def state_of(status: Node | None) -> tuple[str, str]:
     kind = "open" if category == "new" else _CATEGORIES.get(category, word)
     if kind in ("done", "dropped"):
         return "closed", "dropped" if word == "dropped" else "done"
-    return "started" if kind == "started" else "backlog" if word == "backlog" else "open", ""
+    if kind == "started":
+        return "started", ""
+    return "backlog" if word == "backlog" else "open", ""
 
 
 def is_blocking(link_type: Node) -> bool:

@@ -62,9 +62,8 @@ class Linear(Service):
 
     def survey(self) -> Survey:
         # A key that may read issues need not be allowed to count them.
-        team = unless_refused(lambda: self._team(api.SURVEY, self.target)) or self._team(
-            api.TEAM, self.target
-        )
+        team = unless_refused(lambda: self._team(api.SURVEY, self.target))
+        team = team or self._team(api.TEAM, self.target)
         return Survey(team.get("issueCount"), team["id"], _cycle_name(team.get("activeCycle")))
 
     def changes(self, since: datetime | None) -> Iterator[list[Node]]:
@@ -119,9 +118,9 @@ class Linear(Service):
         nodes = sorted(self._issue_list(record.node["id"], "comments"), key=lambda node: node["createdAt"])
         return [comment_of(node["body"], name_of(node["user"]), time_of(node, "createdAt")) for node in nodes]
 
-    def goals(self) -> list[tuple[str, str]]:
+    def goals(self) -> list[str]:
         return [
-            (project["name"], project["description"] or "")
+            project["name"]
             for project in self._team_list(self.target, "projects")
             if name_of(project["status"], "type") not in ("completed", "canceled")
         ]
@@ -135,14 +134,11 @@ class Linear(Service):
             fields["removedLabelIds"] = [label["id"] for label in labels if label["name"] in removed]
         uuid = before.node.get("id")
         steps: list[Step] = [partial(self.http.mutate, api.UPDATE, id=uuid, input=fields)] if fields else []
-        steps += [partial(self._add_labels, uuid, added, team)] if added else []
+        if added:
+            steps.append(partial(self._add_labels, uuid, added, team))
         added, removed = differences(before.issue.blockers, wanted.blockers)
         for key in added:
-            relation = {
-                "type": "blocks",
-                "issueId": self.read(key).node["id"],
-                "relatedIssueId": uuid,
-            }
+            relation = {"type": "blocks", "issueId": self.read(key).node["id"], "relatedIssueId": uuid}
             steps.append(partial(self.http.mutate, api.RELATE, input=relation))
         for key in removed:
             steps.append(partial(self.http.mutate, api.UNRELATE, id=self._blockers(before.node)[key]["id"]))

@@ -49,7 +49,7 @@ TEAM_LISTS = {
     for name, fields in (
         ("states", "id name type position"),
         ("cycles", "id name number"),
-        ("projects", "id name description status { type }"),
+        ("projects", "id name status { type }"),
     )
 }
 CHANGES = _issues(_ISSUE, "filter: $filter, first: 100, orderBy: updatedAt, includeArchived: true")
@@ -97,9 +97,8 @@ class LinearHttp(Http):
         errors = error_body(response).get("errors") or []
         extensions = [error.get("extensions") or {} for error in errors]
         kinds = " ".join(f"{each.get('code')} {each.get('type')}" for each in extensions).lower()
-        texts = [error.get("message") for error in errors] + [
-            x.get("userPresentableMessage") for x in extensions
-        ]
+        texts = [error.get("message") for error in errors]
+        texts += [each.get("userPresentableMessage") for each in extensions]
         detail = " ".join(dict.fromkeys(filter(None, texts)))
         status = response.status_code
         if not errors and status in (404, 405):  # A missing issue is an error in GraphQL's own form.

@@ -58,9 +58,8 @@ def check_text(before: Issue, wanted: Issue, stored: Issue, change: Change) -> N
     ):
         lost = markdown.lost_words(ours, theirs)
         undone = lost and markdown.same(old, theirs)
-        if (undone or len(lost) > len(set(markdown.words(ours))) / 2) and not markdown.resembles(
-            ours, theirs
-        ):
+        mostly_lost = len(lost) > len(set(markdown.words(ours))) / 2
+        if (undone or mostly_lost) and not markdown.resembles(ours, theirs):
             raise _conflict("overwritten", stored.id, part, theirs, ours)
 
 

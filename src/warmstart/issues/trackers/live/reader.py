@@ -12,7 +12,7 @@ from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import checksum, one_line
-from warmstart.issues.model import Comment, Issue
+from warmstart.issues.model import Issue
 from warmstart.issues.trackers import snapshot
 from warmstart.issues.trackers.live.errors import Missing, Unavailable
 from warmstart.issues.trackers.live.service import Node, Record, Service, unless_refused
@@ -65,17 +65,17 @@ class Reader:
                 return cached
             raise
         self.remember(record, key, with_comments=True)
-        comments = [Comment(**self.scrubbed(comment.to_json())) for comment in record.issue.comments]
-        return Issue(**self.scrubbed(record.issue.to_json()), comments=comments), None  # Handoffs copy it.
+        # Handoffs copy it.
+        return Issue.from_json_with_comments(self.scrubbed(record.issue.to_json_with_comments())), None
 
-    def goals(self) -> list[list[str]]:
+    def goals(self) -> list[str]:
         self._catch_up()
         if self._offline and self._cache.refreshed is not None:
             return self._cache.goals  # One wait is enough.
         try:
             with self.service.answering():
                 goals = unless_refused(self.service.goals) or ()
-                self._cache.goals = [self.scrubbed(list(map(one_line, goal))) for goal in goals]
+                self._cache.goals = [self.scrubbed(one_line(goal)) for goal in goals]
         except Unavailable:
             if self._cache.refreshed is None:
                 raise
@@ -86,9 +86,8 @@ class Reader:
     def check_access(self) -> str:
         with self.service.answering():
             self.service.verify()
-            return self.service.http.message(
-                "reached", target=self.service.target, user=self.service.whoami()
-            )
+            user = self.service.whoami()
+            return self.service.http.message("reached", target=self.service.target, user=user)
 
     def read(self, key: str) -> Record:
         """Straight from the service. An issue that is gone leaves the cache too."""
@@ -172,13 +171,8 @@ class Reader:
             newest = max([newest, *times])
             # After a bulk edit the overlap can hold thousands of issues that we already have.
             # The rest may be skipped only if the pages have really come down past the mark.
-            if (
-                mark
-                and page
-                and not news
-                and newest >= mark >= times[-1]
-                and times == sorted(times, reverse=True)
-            ):
+            past_mark = mark and page and newest >= mark >= times[-1]
+            if past_mark and not news and times == sorted(times, reverse=True):
                 break
         if whole:
             cache.rows = {key: row for key, row in cache.rows.items() if key in seen}

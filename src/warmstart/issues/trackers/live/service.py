@@ -99,8 +99,8 @@ class Service(ABC):
     def comments(self, record: Record) -> list[Comment]: ...
 
     @abstractmethod
-    def goals(self) -> list[tuple[str, str]]:
-        """The name and description of each open project or milestone."""
+    def goals(self) -> list[str]:
+        """The name of each open project or milestone."""
 
     @abstractmethod
     def plan(self, before: Record, wanted: Issue, notes: list[str]) -> list[Step]:
