@@ -11,6 +11,7 @@ from warmstart.base.messages import LANGUAGES, wordings
 from warmstart.base.repo import Repo
 from warmstart.checks import registry
 from warmstart.checks.one_file import lint
+from warmstart.tasks.rules import after_edit
 
 A, B = "docs/decisions/a.md", "docs/decisions/b.md"
 OLD = "docs/99-archive/old.md"
@@ -163,7 +164,8 @@ def test_tasks_issues_and_settings_are_checked_too(project):
     for guess in ("language", "router_lines", "revival"):
         assert f"Did you mean `{guess}`" in str(rows)
     for row in rows[:2]:
-        assert [each.code for each in lint(Repo(str(project.root)), row["path"])] == [row["code"]]
+        judge = after_edit if row["path"].startswith("handoffs/") else lint
+        assert [each.code for each in judge(Repo(str(project.root)), row["path"])] == [row["code"]]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import Any
 
 from warmstart.base import config
 from warmstart.base.errors import Unreadable
-from warmstart.base.messages import LANGUAGES, say, use_language
+from warmstart.base.messages import LANGUAGES, did_you_mean, say, use_language
 from warmstart.base.text import BOM, fold, nearest, nfc, with_newlines
 
 MAX_DOTS = 150
@@ -104,8 +104,7 @@ def _choice(key: str, value: object, choices: tuple[str, ...]) -> str:
     word = fold(str(value)).strip()
     if word in choices:
         return word
-    guess = nearest(word, choices)
-    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    hint = did_you_mean(nearest(word, choices))
     raise _wrong("config_choice", key=key, value=repr(value), choices=", ".join(choices), hint=hint)
 
 

@@ -81,6 +81,10 @@ def unmerged(root: str) -> set[str]:
     return {entry.partition("\t")[2] for entry in paths(root, "ls-files", "-z", "--unmerged")}
 
 
+def is_merging(root: str) -> bool:
+    return os.path.exists(os.path.join(git_dir(root), "MERGE_HEAD"))
+
+
 def git_dir(root: str) -> str:
     """This worktree's own git folder."""
     marker = os.path.join(root, ".git")

@@ -39,3 +39,8 @@ def wordings(key: str) -> dict[str, str]:
         with open(os.path.join(PACKAGE, "messages", f"{area}.json"), "rb") as file:
             _areas[area] = json.loads(file.read())
     return _areas[area][name]
+
+
+def did_you_mean(guess: str | None) -> str:
+    """The `{hint}` of a message about a word that we do not know; empty without a guess."""
+    return " " + say("base.did_you_mean", word=guess) if guess else ""

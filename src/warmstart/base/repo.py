@@ -96,6 +96,17 @@ class Repo:
         """Our name for a path as a person or an agent gave it, symlinks resolved; None if it is outside."""
         return None if "\0" in path else self.below_root(os.path.realpath(os.path.join(cwd, path)))
 
+    def typed_path(self, name: str, cwd: str = ".") -> str:
+        """`relative` for a command's argument. Findings print paths from the root, so those work anywhere."""
+        name = name.replace("\\", "/")
+        path = self.relative(name, cwd)
+        if path is None or not self.exists(path):
+            rooted = self.relative(name, self.root)
+            path = rooted if rooted and self.exists(rooted) else path
+        if path is None:
+            raise UserError(say("docs.outside", path=name))
+        return path
+
     def below_root(self, real: str) -> str | None:
         """Our name for an absolute, normalised path."""
         prefix = os.path.join(self.root, "")

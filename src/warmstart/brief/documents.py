@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from warmstart.base.messages import say
 from warmstart.base.text import one_line
-from warmstart.docs.model import headline, label
+from warmstart.docs.model import headline, ids_of, label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,8 +55,6 @@ def _line(catalog: Catalog, doc: Doc) -> str:
     if _section(doc) == "unreadable":
         return one_line(f"{doc.path}: {doc.problem or say('brief.no_status')}", LINE + 60)
     if doc.is_retired:
-        return label(
-            doc, [each if isinstance(each, str) else each.id for each in catalog.successors(doc)][:3]
-        )
+        return label(doc, ids_of(catalog.successors(doc))[:3])
     remark = doc.note or ("proposed" if doc.status == "proposed" else "")
     return headline(doc, LINE) + (f" ({say(f'brief.{remark}')})" if remark else "")

@@ -1,11 +1,10 @@
-"""The rules for the one file that an agent has just edited."""
+"""The rules for the one document, router or issue that an agent has just edited."""
 
 from __future__ import annotations
 
 from warmstart.checks import routers
 from warmstart.docs import allowed
 from warmstart.docs.places import Places
-from warmstart.tasks import places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +12,10 @@ if TYPE_CHECKING:
     from warmstart.base.repo import Repo
     from warmstart.docs.catalog import Catalog
 
-_LOCK_WAIT = 2  # seconds; an edited index is synced first, and a hook must not hang on that
-
 
 def lint(repo: Repo, path: str, catalog: Catalog | None = None) -> list[Finding]:
     """Levels and exceptions are applied. Give the catalog if one is at hand, to save a second scan."""
-    found = allowed.settle(repo, _findings(repo, path, catalog))
-    return [] if found and path in allowed.unmerged(repo) else found
+    return allowed.settle_file(repo, path, _findings(repo, path, catalog))
 
 
 def _findings(repo: Repo, path: str, catalog: Catalog | None) -> list[Finding]:
@@ -28,10 +24,6 @@ def _findings(repo: Repo, path: str, catalog: Catalog | None) -> list[Finding]:
         from warmstart.docs.catalog import Catalog
 
         return _of_document(catalog or Catalog(repo), path)
-    if places.is_index(repo, path) or places.is_handoff(repo, path):
-        from warmstart.tasks.rules import after_edit
-
-        return after_edit(repo, path, _LOCK_WAIT)
     if path.startswith(repo.config.issues + "/"):
         from warmstart.issues import rules
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-
+from warmstart import load_module
 from warmstart.base.errors import UsageError
 from warmstart.base.findings import Rule
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, one_line
 
 TYPE_CHECKING = False
@@ -31,11 +30,8 @@ MODULES = (
 
 def rules() -> dict[str, Rule]:
     """By code, in the order of the reference."""
-    found = {}
-    for name in (f"warmstart.{module}" for module in MODULES):
-        __import__(name)
-        found.update({each.code: each for each in vars(sys.modules[name]).values() if isinstance(each, Rule)})
-    return found
+    declared = (each for name in MODULES for each in vars(load_module(name)).values())
+    return {each.code: each for each in declared if isinstance(each, Rule)}
 
 
 def get(code: str) -> Rule:
@@ -46,7 +42,7 @@ def get(code: str) -> Rule:
 
 
 def not_a_rule(code: str) -> str:
-    hint = " " + say("base.did_you_mean", word=guess) if (guess := nearest(code, rules())) else ""
+    hint = did_you_mean(nearest(code, rules()))
     return say("docs.not_a_rule", key=one_line(code, 60), hint=hint)
 
 

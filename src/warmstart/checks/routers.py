@@ -96,7 +96,9 @@ def check(catalog: Catalog, path: str) -> Iterator[Finding]:
 def _named_paths(path: str, text: str) -> Iterator[tuple[int, str, str]]:
     """`@imports`, and paths in prose or backticks, which an agent follows as readily as a link."""
     for number, _, line in outline.prose_lines(text):
-        for at, name in re.findall(_PATH, nfc(line)) if "/" in line or "@" in line else ():
+        if "/" not in line and "@" not in line:
+            continue
+        for at, name in re.findall(_PATH, nfc(line)):
             for target in {outline.link_path(path, name), outline.link_path("", name)}:
                 yield number, target or "", "import" if at else ""
 
@@ -109,9 +111,8 @@ def _retired(catalog: Catalog) -> dict[str, list[str]]:
     for doc in catalog.docs:
         if doc.is_retired:
             found[nfc(doc.path)] = [doc.id, catalog.label(doc)]
-        for old in () if doc.adopted else rules.unfinished_successions(catalog, doc):
-            found[nfc(old.path)] = [
-                old.id,
-                label(Doc(id=old.id, title=old.title, status="superseded"), [doc]),
-            ]
+        if not doc.adopted:
+            for old in rules.unfinished_successions(catalog, doc):
+                as_retired = Doc(id=old.id, title=old.title, status="superseded")
+                found[nfc(old.path)] = [old.id, label(as_retired, [doc])]
     return found

@@ -80,7 +80,7 @@ def _scope(catalog: Catalog, changes: Changes, names: Sequence[str], cwd: str) -
     """Whether a path is one of `names` or lies below one. A name may also be a document's id."""
     repo, chosen = catalog.repo, set()
     for name in names:
-        path = settings.from_user(repo, name, cwd)
+        path = repo.typed_path(name, cwd)
         if not repo.exists(path) and not any(
             nfc(f"{each}/").startswith(nfc(f"{path}/")) for each in changes.deleted
         ):

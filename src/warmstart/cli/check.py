@@ -128,7 +128,7 @@ def allow(args: Namespace) -> None:
       warmstart allow docs/decisions/ADR-0003-queues.md --reason "remove a customer's name"
       warmstart allow migrations/ --rule revival --reason "old migrations name the old table"
     """
-    from warmstart.checks import settings
+    from warmstart.checks import allowing
     from warmstart.docs import allowed
 
     repo = Repo.open()
@@ -139,7 +139,7 @@ def allow(args: Namespace) -> None:
             raise UsageError(say("docs.needs_path"))
         _exceptions(allowed.load(repo), args)
         return
-    entry = settings.allow(repo, args.path, reason=args.reason, rule=args.rule, remove=args.remove)
+    entry = allowing.allow(repo, args.path, reason=args.reason, rule=args.rule, remove=args.remove)
     if args.json:
         output.as_json(entry)
     elif args.remove:
@@ -168,11 +168,10 @@ def why(args: Namespace) -> None:
 
     warmstart why src/checkout/address.py
     """
-    from warmstart.checks.settings import from_user
     from warmstart.work import why as reasons
 
     repo = Repo.open()
-    found = reasons.why(repo, from_user(repo, args.path, "."))
+    found = reasons.why(repo, repo.typed_path(args.path))
     if args.json:
         output.as_json(found)
     else:

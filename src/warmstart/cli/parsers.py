@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
+from warmstart import load_module
 from warmstart.base.messages import say
 from warmstart.base.text import nearest
 from warmstart.cli.commands import COMMANDS, GROUPS
@@ -72,8 +73,7 @@ def overview(group: str = "") -> str:
 
 def _fill(parser: Parser, name: str) -> None:
     module_name, function, summary = COMMANDS[name]
-    __import__(f"warmstart.cli.{module_name}")
-    module = sys.modules[f"warmstart.cli.{module_name}"]
+    module = load_module(f"cli.{module_name}")
     run = getattr(module, function)
     # Before Python 3.13 a docstring keeps its indentation.
     text = run.__doc__ or summary

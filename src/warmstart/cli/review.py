@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from warmstart.base.errors import UsageError
 from warmstart.base.messages import say
 from warmstart.base.repo import Repo
-from warmstart.checks.settings import from_user
 from warmstart.cli import output
 from warmstart.cli.inputs import session_of
 from warmstart.issues.model import Issue
@@ -104,7 +103,7 @@ def diff(args: Namespace) -> int:
         repo,
         chosen,
         base=args.base,
-        paths=[from_user(repo, path, ".") for path in args.paths],
+        paths=[repo.typed_path(path) for path in args.paths],
         untracked=args.untracked,
         issue=_issue(repo, args.issue) if args.issue else None,
     )

@@ -73,6 +73,12 @@ def settle(repo: Repo, findings: Iterable[Finding]) -> list[Finding]:
     return [each for each in found if not any(_covers(entry, each.path, each.code) for entry in entries)]
 
 
+def settle_file(repo: Repo, path: str, findings: Iterable[Finding]) -> list[Finding]:
+    """`settle` for what a hook finds in one file. While that has a conflict to resolve, nothing holds."""
+    kept = settle(repo, findings)
+    return [] if kept and path in unmerged(repo) else kept
+
+
 def _covers(entry: dict[str, str], path: str, code: str) -> bool:
     rule, pattern = entry.get("rule"), entry["path"]
     if rule != code and (rule or any(word in code for word in _ONLY_BY_NAME)):

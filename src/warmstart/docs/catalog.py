@@ -6,9 +6,9 @@ import os
 
 from warmstart.base import cache, files
 from warmstart.base.errors import UserError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import checksum, fold, nearest, nfc
-from warmstart.docs.model import Doc, label
+from warmstart.docs.model import Doc, ids_of, label
 from warmstart.docs.places import Places
 
 TYPE_CHECKING = False
@@ -188,8 +188,7 @@ class Catalog:
             raise UserError(
                 say("labels.ambiguous", name=name, paths=", ".join(doc.path for doc in found[:10]))
             )
-        guess = nearest(name, [doc.id for doc in self.docs], 0.75)
-        hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+        hint = did_you_mean(nearest(name, [doc.id for doc in self.docs], 0.75))
         raise UserError(say("labels.unknown", name=name, hint=hint))
 
     def direct_successors(self, doc: Doc) -> list[Doc | str]:
@@ -199,7 +198,9 @@ class Catalog:
         if self._replacements is None:
             self._replacements = {}
             for newer in self.by_path.values():
-                for reference in () if newer.is_undecided else newer.supersedes:
+                if newer.is_undecided:
+                    continue
+                for reference in newer.supersedes:
                     if older := self.resolve(reference, newer):
                         self._replacements.setdefault(older.path, []).append(newer)
         return list(self._replacements.get(doc.path, ())) if doc.is_retired else []
@@ -218,6 +219,10 @@ class Catalog:
                     pending += self.direct_successors(each)
         return ends
 
+    def heirs(self, doc: Doc) -> list[Doc]:
+        """Those of `successors` that exist."""
+        return [each for each in self.successors(doc) if not isinstance(each, str)]
+
     def label(self, doc: Doc) -> str:
         return label(doc, self.successors(doc))
 
@@ -229,9 +234,7 @@ class Catalog:
             "title": doc.title,
             "type": doc.type,
             "status": doc.status,
-            "superseded_by": [
-                each if isinstance(each, str) else each.id for each in self.direct_successors(doc)
-            ],
+            "superseded_by": ids_of(self.direct_successors(doc)),
             "updated": doc.updated or None,
             "note": doc.note or None,
             "problem": doc.problem or None,

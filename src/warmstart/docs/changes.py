@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from warmstart.base import git
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
@@ -69,7 +67,7 @@ class Changes:
             if "U" in marks or marks in ("AA", "DD"):
                 self.unmerged.add(path)
             elif marks != "AD":
-                self._note("A" if marks == "??" or "A" in marks else "D" if "D" in marks else "M", path)
+                self._note("A" if marks == "??" else marks, path)
 
     def _read_diff(self, commit: str, scope: tuple[str, ...]) -> None:
         root = self.repo.root
@@ -85,12 +83,17 @@ class Changes:
             else:
                 self.unmerged.add(entry.partition("\t")[2])
 
-    def _note(self, mark: str, path: str) -> None:
-        {"A": self.added, "D": self.deleted}.get(mark, self.modified).add(path)
+    def _note(self, marks: str, path: str) -> None:
+        if "A" in marks:
+            self.added.add(path)
+        elif "D" in marks:
+            self.deleted.add(path)
+        else:
+            self.modified.add(path)
 
     def _merging(self, scope: tuple[str, ...]) -> set[str]:
         root = self.repo.root
-        if not os.path.exists(os.path.join(git.git_dir(root), "MERGE_HEAD")):
+        if not git.is_merging(root):
             return set()
         flags = ("--name-only", "-z", "--no-renames")
         return set((git.ask(root, "diff", *flags, "HEAD...MERGE_HEAD", *scope) or "").split("\0"))

@@ -43,13 +43,14 @@ class Citations:
 
     def find(self, text: str, path: str = "") -> list[tuple[int, Doc]]:
         """Each line, with the document that it mentions."""
-        found = (
-            [(line, self._owners[term]) for line, term in self._terms.mentions(text)] if self._owners else []
-        )
-        for number, line in enumerate(lines_of(nfc(text)), 1) if self._names else ():
-            names = re.findall(_ID, line) + (re.findall(_FILE, line) if ".m" in line else [])
-            named = [doc for name in names for doc in self._names.get(id_key(name), ())]
-            found += [(number, doc) for doc in named if self._is_meant(doc, line, path)]
+        found = []
+        if self._owners:
+            found += [(line, self._owners[term]) for line, term in self._terms.mentions(text)]
+        if self._names:
+            for number, line in enumerate(lines_of(nfc(text)), 1):
+                names = re.findall(_ID, line) + (re.findall(_FILE, line) if ".m" in line else [])
+                named = [doc for name in names for doc in self._names.get(id_key(name), ())]
+                found += [(number, doc) for doc in named if self._is_meant(doc, line, path)]
         return sorted(dict.fromkeys(found), key=lambda each: each[0])
 
     def _is_meant(self, doc: Doc, line: str, path: str) -> bool:
@@ -71,7 +72,7 @@ def retired_lines(catalog: Catalog, text: str) -> list[tuple[int, str]]:
 def citing(catalog: Catalog, docs: Collection[Doc]) -> list[tuple[str, list[int]]]:
     """The handoffs and live documents that mention `docs`, with their lines. Successors have reason to."""
     repo, citations = catalog.repo, Citations(docs, catalog)
-    heirs = {each.path for doc in docs for each in catalog.successors(doc) if not isinstance(each, str)}
+    heirs = {each.path for doc in docs for each in catalog.heirs(doc)}
     live = [doc.path for doc in catalog.docs if not doc.is_retired and doc.path not in heirs]
     found = []
     for path in [*sorted(repo.scan(repo.config.handoffs)), *live]:

@@ -6,7 +6,7 @@ import os
 
 from warmstart.base import frontmatter, git
 from warmstart.base.errors import Unreadable, UsageError, UserError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.secrets import refuse_secrets
 from warmstart.base.text import (
     BOM,
@@ -20,7 +20,7 @@ from warmstart.base.text import (
     today,
     with_newlines,
 )
-from warmstart.docs import numbering, reader, standing, succession
+from warmstart.docs import numbering, reader, succession, trust
 from warmstart.docs.editor import Editor, Outcome, clean_date, clean_terms
 from warmstart.docs.model import RETIRED, STATUSES, UNDECIDED
 from warmstart.docs.rules import names_a_file, not_a_status
@@ -97,7 +97,7 @@ def new(
             "depends_on": list(doc.depends_on),
             "verified_by": [_from_root(repo, test, cwd) for test in verified_by],
             "review_by": review_by and clean_date(review_by),
-            "confirmed_with": standing.snapshot(editor.catalog, doc) if status == "current" else None,
+            "confirmed_with": trust.snapshot(editor.catalog, doc) if status == "current" else None,
         }
         editor.set(doc, optional)
         editor.announce(doc, status)
@@ -134,7 +134,7 @@ def _type(repo: Repo, written: str) -> str:
     word = fold(written).strip()
     word = word if word in known else _OTHER_NAMES.get(word, word)
     if word not in known:
-        hint = " " + say("base.did_you_mean", word=guess) if (guess := nearest(word, known)) else ""
+        hint = did_you_mean(nearest(word, known))
         raise UsageError(
             say("docs.unknown_type", value=one_line(written, 40), hint=hint, choices=", ".join(known))
         )
@@ -194,7 +194,7 @@ def _in_our_format(
     catalog: Catalog, place: Place, fields: dict[str, frontmatter.Value], body: str, summary: str | None
 ) -> tuple[str, str]:
     doc_type, title = str(fields["type"]), str(fields["title"])
-    prefix = catalog.repo.config.types.get(doc_type, {"prefix": doc_type.upper()})["prefix"]
+    prefix = numbering.prefix_of(catalog.repo, doc_type)
     identifier = numbering.next_id(catalog, place, prefix)
     names = [path.rpartition("/")[2] for path in catalog.by_path if catalog.places.of(path) is place]
     bare_numbers = sum(name[0].isdecimal() for name in names) * 2 > len(names)

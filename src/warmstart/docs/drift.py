@@ -43,9 +43,8 @@ class Watch:
 
     def applies_to(self, path: str) -> bool:
         """Not to the files that list the terms, nor to the archive."""
-        place = self._catalog.places.of(path)
         settings = path.startswith(".warmstart/") and path.count("/") == 1
-        return not settings and not (place and place.kind == "archive")
+        return not settings and not self._catalog.places.in_archive(path)
 
     def is_named_in(self, text: str) -> bool:
         return bool(self._terms.mentions(text))
@@ -117,7 +116,7 @@ def _watched(catalog: Catalog) -> dict[str, list[list[Any]]]:
     owners: dict[str, list[list[Any]]] = {}
     for doc in catalog.docs:
         if doc.watch and not doc.is_undecided:
-            heirs = [each for each in catalog.successors(doc) if not isinstance(each, str)]
+            heirs = catalog.heirs(doc)
             if doc.is_retired:
                 context = say("rules.revival.retired", label=catalog.label(doc))
                 context += "".join(" " + say("rules.revival.in_force", line=headline(heir)) for heir in heirs)
@@ -133,9 +132,9 @@ def revivals(
 ) -> list[Finding]:
     """Watch terms in the new lines of `text`: those not in `before`, or those numbered in `added`."""
     watch = Watch(catalog)
-    return _settled(
-        catalog, watch.findings(path, text, before, added) if watch and watch.applies_to(path) else []
-    )
+    if not watch or not watch.applies_to(path):
+        return []
+    return _settled(catalog, watch.findings(path, text, before, added))
 
 
 def undecided(catalog: Catalog, path: str) -> list[Finding]:
@@ -175,11 +174,10 @@ def in_changes(catalog: Catalog, changes: Changes, paths: Collection[str]) -> li
 
 
 def _undecided(governed: dict[str, list[dict[str, Any]]], path: str) -> list[Finding]:
+    matters = dict(each for row in _rows_for(governed, path) for each in row["open"])
     return [
         UNDECIDED.finding(path, doc=identifier, context=context, id=shell_word(identifier))
-        for identifier, context in dict(
-            each for row in _rows_for(governed, path) for each in row["open"]
-        ).items()
+        for identifier, context in matters.items()
     ]
 
 
@@ -190,8 +188,8 @@ def _governed(catalog: Catalog) -> dict[str, list[dict[str, Any]]]:
         rows: dict[str, list[dict[str, Any]]] = {}
         for doc in catalog.docs:
             # A successor that names no files of its own governs those of the document that it replaced.
-            heirs = catalog.successors(doc) if doc.governs and doc.is_retired else []
-            for each in (doc, *(heir for heir in heirs if not isinstance(heir, str) and not heir.governs)):
+            heirs = catalog.heirs(doc) if doc.governs and doc.is_retired else []
+            for each in (doc, *(heir for heir in heirs if not heir.governs)):
                 for pattern in doc.governs:
                     row = {"glob": pattern, "id": each.id, "path": each.path, "status": each.status}
                     details = {
@@ -244,5 +242,4 @@ def _settled(catalog: Catalog, findings: list[Finding]) -> list[Finding]:
         return []
     from warmstart.docs import allowed
 
-    kept = allowed.settle(catalog.repo, findings)
-    return [] if kept and kept[0].path in allowed.unmerged(catalog.repo) else kept
+    return allowed.settle_file(catalog.repo, findings[0].path, findings)

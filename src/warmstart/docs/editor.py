@@ -9,6 +9,7 @@ from warmstart.base.text import nfc, one_line, today
 from warmstart.docs import extras
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.changes import text_now
+from warmstart.docs.model import UNDECIDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,10 +63,6 @@ class Editor:
 
     def text(self, doc: Doc) -> str:
         return self.texts[doc.path] if doc.path in self.texts else self.repo.read(doc.path)
-
-    def in_archive(self, path: str) -> bool:
-        place = self.catalog.places.of(path)
-        return place is not None and place.kind == "archive"
 
     def neighbours(self, path: str) -> list[tuple[str, str]]:
         """The records of the adopted folder that holds `path`, whose style we follow."""
@@ -122,7 +119,7 @@ class Editor:
 
     def announce(self, doc: Doc, status: str) -> None:
         """Other sessions hear of it at their next prompt."""
-        if status not in ("draft", "proposed", "open"):
+        if status not in UNDECIDED:
             self._reversals.append((doc.id, status))
 
     def save(self) -> None:

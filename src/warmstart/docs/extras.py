@@ -52,7 +52,9 @@ def apply(repo: Repo, docs: dict[str, Doc]) -> None:
         )
         return
     for path, doc in docs.items():
-        for name, value in extras.get(nfc(path), {}).items() if doc.adopted else ():
+        if not doc.adopted:
+            continue
+        for name, value in extras.get(nfc(path), {}).items():
             if name in _LISTS or (name in _TEXTS and not (name == "summary" and doc.is_retired)):
                 setattr(doc, name, value)
 

@@ -87,7 +87,7 @@ class _Ids:
         place = self._catalog.places.of(doc.path)
         if "id" not in doc.missing or place is None:
             return doc.id
-        prefix = self._catalog.repo.config.types.get(doc.type, {"prefix": doc.type.upper()})["prefix"]
+        prefix = numbering.prefix_of(self._catalog.repo, doc.type)
         name = Name(doc.path)
         identifier = f"{prefix}-{name.number:0>4}"
         taken = identifier in self._given or any(
@@ -129,9 +129,8 @@ def _repair_links(editor: Editor, paths: set[str]) -> Iterator[str]:
             target = nfc(outline.link_path(path, written) or "")
             namesakes = by_name.get(target.rpartition("/")[2], [])
             unique = len(namesakes) == 1 and not target.lower().endswith(("readme.md", "index.md"))
-            if (new := former.get(target) or (namesakes[0] if unique else "")) and not rules.link_is_live(
-                repo, target
-            ):
+            new = former.get(target) or (namesakes[0] if unique else "")
+            if new and not rules.link_is_live(repo, target):
                 found[target] = new
         if found:
             editor.texts[path] = links.repointed(text, path, found)

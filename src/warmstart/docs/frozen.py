@@ -56,11 +56,9 @@ def is_frozen(repo: Repo, path: str) -> Finding | None:
     except (Unreadable, FileNotFoundError):
         text = ""  # a picture, or a folder
     old = Version(repo, place, path, text)
-    if not old.archived and not (
-        (place.append_only or old.doc.type == "adr") and _records(repo, place, path, None)
-    ):
-        return None
-    return _unless_excused(repo, _finding(old, "changed", "HEAD"))
+    if old.archived or (old.is_append_only and _records(repo, place, path, None)):
+        return _unless_excused(repo, _finding(old, "changed", "HEAD"))
+    return None
 
 
 def violations(repo: Repo, base_rev: str | None, paths: Collection[str] | None = None) -> list[Finding]:
@@ -101,9 +99,8 @@ def in_changes(changes: Changes, paths: Collection[str] | None = None) -> list[F
         if finding := _judge(old, new, records_of, commit):
             found[path] = (finding, old, new)
     undone = _undoings(repo, commit, {path: (old, new) for path, (_, old, new) in found.items() if new})
-    return [
-        each[0] for path, each in found.items() if path not in undone or each[0].code == STATUS_FLIPPED.code
-    ]
+    findings = (finding for finding, _, _ in found.values())
+    return [each for each in findings if each.path not in undone or each.code == STATUS_FLIPPED.code]
 
 
 def _judge(
@@ -113,7 +110,7 @@ def _judge(
     revived = new and old.doc.is_retired and not new.doc.is_retired and not new.doc.problem
     if new and revived and not _was_restored(old, new):
         return _finding(old, "flipped", source)
-    if not old.place.append_only and old.doc.type != "adr":
+    if not old.is_append_only:
         return None
     if new is None:
         return _finding(old, "deleted", source) if old.archived or records(old.path) else None
@@ -164,8 +161,8 @@ def _finding(old: Version, what: str, source: str) -> Finding:
 
 
 def _unless_excused(repo: Repo, finding: Finding) -> Finding | None:
-    kept = allowed.settle(repo, [finding])
-    return kept[0] if kept and finding.path not in allowed.unmerged(repo) else None
+    kept = allowed.settle_file(repo, finding.path, [finding])
+    return kept[0] if kept else None
 
 
 def _guarded_place(places: Places, path: str) -> Place | None:

@@ -6,7 +6,7 @@ from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.secrets import refuse_secrets
 from warmstart.base.text import fold, shell_word, today
-from warmstart.docs import standing, succession
+from warmstart.docs import succession, trust
 from warmstart.docs.editor import Editor, Outcome, clean_date, clean_terms
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ def _make_current(editor: Editor, doc: Doc, besides: Doc | None = None) -> list[
         old for name in doc.supersedes if (old := editor.catalog.resolve(name, doc)) and old is not besides
     ]
     editor.set_status(doc, "current")
-    editor.set(doc, {"confirmed_with": standing.snapshot(editor.catalog, doc)})
+    editor.set(doc, {"confirmed_with": trust.snapshot(editor.catalog, doc)})
     # A record that is partly superseded still holds in part.
     olds = [old for old in olds if not old.problem and not old.note]
     for old in olds:
@@ -131,7 +131,7 @@ def confirm(
     with repo.lock():
         editor = Editor(repo)
         doc = _live(editor, name, cwd)
-        editor.set(doc, {"confirmed": today(), "confirmed_with": standing.snapshot(editor.catalog, doc)})
+        editor.set(doc, {"confirmed": today(), "confirmed_with": trust.snapshot(editor.catalog, doc)})
         if not due and doc.review_by and doc.review_by <= today():
             due = (date.today() + timedelta(REVIEW_DAYS)).isoformat()
         if due:

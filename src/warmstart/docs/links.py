@@ -34,11 +34,10 @@ def repointed(text: str, source: str, moves: Mapping[str, str]) -> str:
         new = moves.get(nfc(old), old)
         written = target.partition("#")[0].partition("?")[0]
         path = f"/{new}" if rooted else _relative(new, home)
-        path = (
-            "./" * (written.startswith("./") and not path.startswith("../"))
-            + path
-            + "/" * written.endswith("/")
-        )
+        if written.startswith("./") and not path.startswith("../"):
+            path = f"./{path}"
+        if written.endswith("/"):
+            path += "/"
         if "%" in written:
             path = quote(path)
         elif text[offset - 1] != "<":
@@ -95,7 +94,7 @@ def repair(repo: Repo, moves: Mapping[str, str], within: Collection[str] | None 
             *known_files(repo, *(f":(icase)*{suffix}" for suffix in MARKDOWN)),
             *repo.scan(repo.config.handoffs),
         }
-    names = {spelling for old in moves for name in [old.rpartition("/")[2]] for spelling in (name, "%")}
+    names = {"%", *(old.rpartition("/")[2] for old in moves)}  # a link may spell any name in `%` escapes
     changed = []
     for path in sorted(within):
         if nfc(path) in moves or os.path.islink(os.path.join(repo.root, path)):

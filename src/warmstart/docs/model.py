@@ -99,6 +99,11 @@ def label(doc: Doc, successors: Sequence[Doc | str] = ()) -> str:
     return say("labels.replaced", label=text, successors=", ".join(names)) if names else text
 
 
+def ids_of(successors: Sequence[Doc | str]) -> list[str]:
+    """A reference that leads nowhere stays as it was written."""
+    return [each if isinstance(each, str) else each.id for each in successors]
+
+
 def headline(doc: Doc, limit: int = 160) -> str:
     """A live document's one line."""
     return f"{doc.name} {one_line(doc.summary or doc.title, limit)}"

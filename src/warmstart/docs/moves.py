@@ -10,6 +10,7 @@ from warmstart.base.messages import say
 from warmstart.base.text import nfc, shell_word, today
 from warmstart.docs import extras, links, reader, succession
 from warmstart.docs.editor import Editor, Outcome, clean_terms
+from warmstart.docs.model import UNDECIDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def archive(
     with repo.lock():
         editor = Editor(repo, session)
         doc = _ungoverned(editor, name, cwd) or editor.get(name, cwd)
-        if editor.in_archive(doc.path):
+        if editor.catalog.places.in_archive(doc.path):
             raise UserError(say("docs.already_archived", id=doc.id, path=doc.path))
         # An adopted record's id may come from its folder's name, which it is about to lose.
         editor.set(doc, {"id": doc.id} if doc.adopted else {"status": "archived", "updated": today()})
@@ -69,12 +70,9 @@ def archive(
             editor.announce(doc, "archived")
         folder, _, file = doc.path.rpartition("/")
         # A record that is its folder's README is known by the folder's name.
-        inner = (
-            f"{folder.rpartition('/')[2] or 'root'}/{file}"
-            if file.lower().startswith(("readme.", "index."))
-            else file
-        )
-        target = f"{repo.config.archive}/{inner}"
+        if file.lower().startswith(("readme.", "index.")):
+            file = f"{folder.rpartition('/')[2] or 'root'}/{file}"
+        target = f"{repo.config.archive}/{file}"
         if not any(
             place.holds_document(target) for place in editor.catalog.places.inside(repo.config.archive)
         ):
@@ -112,17 +110,19 @@ def restore(
     with repo.lock():
         editor = Editor(repo, session)
         doc = _retired(editor, name, cwd)
-        target = (
-            _home(editor, doc, to and repo.relative(to, cwd)) if editor.in_archive(doc.path) else doc.path
-        )
+        target = doc.path
+        if editor.catalog.places.in_archive(doc.path):
+            target = _home(editor, doc, to and repo.relative(to, cwd))
         heirs = [each for each in editor.catalog.direct_successors(doc) if not isinstance(each, str)]
         for heir in heirs:
             _release(editor, heir, doc)
-        status = doc.former_status if doc.former_status in ("draft", "proposed", "open") else "current"
+        status = doc.former_status if doc.former_status in UNDECIDED else "current"
         if not doc.adopted or editor.catalog.places.of(target):
             editor.set_status(doc, status)
         # Its terms named what must not come back, and it has.
-        gone = dict.fromkeys(("retired", "former_status", "superseded_by", "watch", *["id"] * doc.adopted))
+        gone = dict.fromkeys(("retired", "former_status", "superseded_by", "watch"))
+        if doc.adopted:
+            gone["id"] = None  # `archive` pinned it
         editor.set(doc, {**gone, "restored": today()})
         path, repaired = move(editor, doc, target)
     outcome = Outcome(repo, path)
@@ -162,7 +162,7 @@ def _home(editor: Editor, doc: Doc, folder: str | None) -> str:
     if not folder and doc.type in editor.repo.config.types:
         homes.append(f"{editor.repo.config.types[doc.type]['folder']}/{file}")
     for home in homes:
-        if not editor.in_archive(home) and (places.of(home) or doc.adopted):
+        if not places.in_archive(home) and (places.of(home) or doc.adopted):
             return home
     raise UserError(say("docs.no_home", id=shell_word(doc.handle)))
 

@@ -42,6 +42,12 @@ def split(identifier: str) -> tuple[str, str]:
     return prefix, identifier[len(prefix) :]
 
 
+def prefix_of(repo: Repo, doc_type: str) -> str:
+    """A type that only an adopted folder has goes by its own name."""
+    types = repo.config.types
+    return types[doc_type]["prefix"] if doc_type in types else doc_type.upper()
+
+
 def next_id(catalog: Catalog, place: Place, prefix: str) -> str:
     """The next id in our format, as wide as the series has been."""
     series = [split(doc.id)[1] for doc in catalog.docs if not doc.adopted and _in_series(doc.id, prefix)]

@@ -67,6 +67,10 @@ class Places:
             self._known[folder] = self._by_folder.get(above)
         return self._known[folder]
 
+    def in_archive(self, path: str) -> bool:
+        place = self.of(path)
+        return place is not None and place.kind == "archive"
+
     @staticmethod
     def nearest(choices: Sequence[Place], here: str | None) -> list[Place]:
         """Those that share the most folders with `here`: in a monorepo, the package's own."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from warmstart.base.findings import Rule
 from warmstart.base.text import checksum, nfc, one_line, shell_word, today
+from warmstart.docs.changes import text_now
 from warmstart.docs.rules import DEAD_ID, names_a_file
 
 TYPE_CHECKING = False
@@ -38,7 +39,6 @@ def marks(catalog: Catalog, doc: Doc) -> dict[str, str]:
 def _doc_mark(repo: Repo, premise: Doc) -> str:
     """Of its wording, so that neither a formatter nor its own confirmation disturbs those who rely on it."""
     from warmstart.base import frontmatter
-    from warmstart.docs.changes import text_now
     from warmstart.docs.wording import Wording
 
     text = text_now(repo, premise.path) or ""
@@ -49,20 +49,25 @@ def _doc_mark(repo: Repo, premise: Doc) -> str:
 
 
 def _file_mark(repo: Repo, path: str) -> str:
-    from warmstart.docs.changes import text_now
-
     text = text_now(repo, path) if names_a_file(path) and "://" not in path else None
     return "" if text is None else checksum("".join(text.split()))
 
 
 def changed_documents(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
     """By checksum where one was recorded, and otherwise by date."""
-    for name in doc.depends_on if doc.status == "current" else ():
+    if doc.status != "current":
+        return
+    since = max(doc.updated, doc.confirmed)
+    for name in doc.depends_on:
         premise = catalog.resolve(name, doc)
-        if premise and not premise.is_retired and not premise.problem:
-            mark, since = recorded(doc).get(name), max(doc.updated, doc.confirmed)
-            if mark != _doc_mark(catalog.repo, premise) if mark else since and premise.updated > since:
-                yield _changed(doc, premise.id)
+        if not premise or premise.is_retired or premise.problem:
+            continue
+        if mark := recorded(doc).get(name):
+            has_changed = mark != _doc_mark(catalog.repo, premise)
+        else:
+            has_changed = bool(since) and premise.updated > since
+        if has_changed:
+            yield _changed(doc, premise.id)
 
 
 def file_premises(catalog: Catalog, doc: Doc) -> list[str]:
@@ -103,8 +108,6 @@ def missing_tests(repo: Repo, doc: Doc) -> list[str]:
 
 
 def _test_exists(repo: Repo, entry: str) -> bool:
-    from warmstart.docs.changes import text_now
-
     path, _, inside = entry.replace("#", "::", 1).partition("::")
     path = path.strip().replace("\\", "/").lstrip("/")
     if "*" in path:

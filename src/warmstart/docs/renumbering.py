@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from warmstart.base import git, outline
@@ -63,7 +62,7 @@ def _number(editor: Editor, doc: Doc) -> tuple[str, str]:
         editor.texts[doc.path] = text
         return (reader.read_text(place, path, text) or doc).id, path
     series = prefix.rstrip(" -_") if digits else ""
-    series = series or editor.repo.config.types.get(doc.type, {"prefix": doc.type.upper()})["prefix"]
+    series = series or numbering.prefix_of(editor.repo, doc.type)
     new_id = numbering.next_id(catalog, place, series)
     editor.texts[doc.path] = (
         _swap(editor.text(doc), doc.id, new_id) if prefix and digits else editor.text(doc)
@@ -119,16 +118,8 @@ def _linked(path: str, text: str, among: set[str]) -> dict[int, set[str]]:
 def _meaning(catalog: Catalog, doc: Doc, twins: list[Doc], paths: list[str]) -> dict[str, bool]:
     """Whether each file means `doc` by the shared id: it does if no twin existed when it was written."""
     root, meant = catalog.repo.root, {}
-    merging = os.path.exists(os.path.join(git.git_dir(root), "MERGE_HEAD"))
-    flags = (
-        "-z",
-        "--format=%x01%H",
-        "--name-only",
-        "--no-renames",
-        f"-S{doc.id}",
-        "HEAD",
-        *["MERGE_HEAD"] * merging,
-    )
+    tips = ("HEAD", "MERGE_HEAD") if git.is_merging(root) else ("HEAD",)
+    flags = ("-z", "--format=%x01%H", "--name-only", "--no-renames", f"-S{doc.id}", *tips)
     log = git.ask(root, "log", *flags, "--", *map(git.literal, paths)) if paths and twins else ""
     verdicts: dict[str, set[bool | None]] = {}
     for entry in (log or "").split("\x01")[1:]:

@@ -6,7 +6,7 @@ import os
 
 from warmstart.base import files
 from warmstart.base.findings import Rule
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, nfc, one_line, shell_word
 from warmstart.docs.model import REFERENCE_FIELDS, STATUSES
 
@@ -45,14 +45,16 @@ def check(catalog: Catalog, doc: Doc) -> list[Finding]:
         found += _references(catalog, doc)
         if not doc.adopted:
             found += _fields(doc)
-            found += _folder(catalog, doc) if place.kind == "own" and "type" not in doc.missing else ()
+            if place.kind == "own" and "type" not in doc.missing:
+                found += _folder(catalog, doc)
     return _softened(doc, found)
 
 
 def _softened(doc: Doc, findings: list[Finding]) -> list[Finding]:
     """An adopted folder never agreed to our format, so it cannot fail a build by default."""
-    for finding in findings if doc.adopted else ():
-        finding.severity = "warning"
+    if doc.adopted:
+        for finding in findings:
+            finding.severity = "warning"
     return findings
 
 
@@ -83,7 +85,7 @@ def not_a_status(written: str) -> str:
 
     foreign = read("0001-x.md", f"# 1. X\n\nStatus: {one_line(written, 80)}\n")
     guess = nearest(written, STATUSES, 0.8) or (foreign and foreign.status) or nearest(written, STATUSES, 0.5)
-    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    hint = did_you_mean(guess)
     return say("docs.not_a_status", value=one_line(written, 40), choices=", ".join(STATUSES), hint=hint)
 
 
@@ -166,7 +168,7 @@ def _succession(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
     if doc.status == "superseded":
         line, name = doc.line_of("status"), shell_word(doc.handle)
         ends = catalog.successors(doc)
-        pending = [each for each in ends if not isinstance(each, str) and each.is_undecided]
+        pending = [each for each in catalog.heirs(doc) if each.is_undecided]
         if not catalog.direct_successors(doc):
             yield NO_SUCCESSOR.finding(doc.path, line, doc=doc.id, id=name)
         elif pending and len(pending) == len(ends) and not doc.former_status:
@@ -184,8 +186,11 @@ def _half_superseded(old: Doc, heir: str, variant: str = "") -> Finding:
 def _references(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
     for field in REFERENCE_FIELDS:
         premises = field == "depends_on"
-        # An adopted record's references are read out of prose; only those that we added are held to account.
-        for name in getattr(doc, field) if not (doc.is_retired if premises else doc.adopted) else ():
+        if premises and doc.is_retired:
+            continue
+        if not premises and doc.adopted:
+            continue  # read out of its prose; only the references that we added are held to account
+        for name in getattr(doc, field):
             line, target = doc.line_of(field), catalog.resolve(name, doc)
             if target is None:
                 if "://" not in name and not catalog.with_id(name) and not (premises and names_a_file(name)):

@@ -53,9 +53,9 @@ def show(repo: Repo, name: str, *, history: bool = False, cwd: str = ".") -> dic
     body = with_newlines(repo.read(doc.path).removeprefix(BOM), "\n")
     if doc.is_retired:
         return {**shown, "notes": [say("docs.history_banner", label=shown["label"])], "body": body}
-    from warmstart.docs import rules, standing
+    from warmstart.docs import rules, trust
 
-    details = standing.of_documents(catalog, [doc])[0]
+    details = trust.of_documents(catalog, [doc])[0]
     for heir in catalog.docs:
         if doc in rules.unfinished_successions(catalog, heir):
             details["notes"].insert(

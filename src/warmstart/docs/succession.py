@@ -20,7 +20,7 @@ _LISTED = 20
 
 def refuse_second_successor(catalog: Catalog, old: Doc, new: Doc | None) -> None:
     """Replacing a document that was replaced already would leave two decisions in force."""
-    heirs = [each for each in catalog.successors(old) if not isinstance(each, str)] if old.is_retired else []
+    heirs = catalog.heirs(old) if old.is_retired else []
     if heirs and new not in heirs:
         raise UserError(
             say("docs.already_superseded", label=catalog.label(old), id=shell_word(heirs[0].handle))
@@ -40,7 +40,7 @@ def claim(editor: Editor, new: Doc, old: Doc) -> None:
 def withdraw(editor: Editor, old: Doc, successor: Doc | None, terms: Sequence[str] = ()) -> None:
     """The old document's half. Its body stays as it is."""
     status = "superseded" if successor or old.status == "superseded" else "deprecated"
-    if editor.in_archive(old.path):
+    if editor.catalog.places.in_archive(old.path):
         if successor and not old.adopted:
             editor.refer(old, "superseded_by", successor)
     elif not old.is_retired or (

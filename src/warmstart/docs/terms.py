@@ -57,7 +57,9 @@ class Terms:
         counts = dict.fromkeys(self._terms, 0)
         source = None
         for row, term in self._candidates(lines, rows):
-            for start, end in self._find(term, lines[row]) if counts[term] < MAX_HITS else ():
+            if counts[term] >= MAX_HITS:
+                continue
+            for start, end in self._find(term, lines[row]):
                 if source is None:
                     from warmstart.docs.revival.source import Source, is_file_of
 

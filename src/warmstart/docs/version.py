@@ -42,6 +42,11 @@ class Version:
         self._wording: Wording | None = None
 
     @property
+    def is_append_only(self) -> bool:
+        """Whether it is of a kind that can be frozen."""
+        return self.place.append_only or self.doc.type == "adr"
+
+    @property
     def frozen(self) -> bool:
         """Whether this text is a record, if the default branch holds it."""
         if self.archived:

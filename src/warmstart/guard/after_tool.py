@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from warmstart.base.messages import say
-from warmstart.guard import calls, standing
+from warmstart.guard import calls, news
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from warmstart.guard.event import Event
     from warmstart.guard.turn import Turn
 
 MAX_DECISIONS = 3
 SUBSTANTIAL_FILES, SUBSTANTIAL_EDITS = 3, 8
-_EXITS = (["allow"], ["doc", "restore"], ["uninstall"])
 
 
 def after_tool(turn: Turn) -> None:
@@ -24,7 +24,7 @@ def after_tool(turn: Turn) -> None:
 
         withhold(turn, touched[0] if len(touched) == 1 else "")
     written: list[str] = []
-    if turn.session.written_at("patched"):
+    if turn.session.written_at(calls.PATCHED):
         from warmstart.guard.edits import after_patches
 
         after_patches(turn)
@@ -32,7 +32,7 @@ def after_tool(turn: Turn) -> None:
         from warmstart.guard.edits import after_edit
 
         written += after_edit(turn)
-        standing.catch_up(turn, set(written))
+        news.catch_up(turn, set(written))
     if event.command:
         from warmstart.guard.shell_results import after_shell
 
@@ -42,16 +42,18 @@ def after_tool(turn: Turn) -> None:
             from warmstart.guard.shell_files import printed_files
 
             documents += [name for command in turn.commands for name in printed_files(command)]
-        _show_exits(turn)
     if documents:
         from warmstart.guard.reads import remark_on_status
 
         remark_on_status(turn, documents)
-    if "warmstart" in event.mcp_tool:  # our own tools give their advice themselves
-        if (event.mcp_arguments or {}).get("history"):
-            _show_exit(turn, "doc show --history")
-    elif event.mcp_tool or ("gh" in event.command and "issue" in event.command):
-        _advise_on_issues(turn)
+    if turn.may_be_ours:
+        from warmstart.guard import own_commands
+
+        own_commands.after(turn)
+    if _may_write_an_issue(event):
+        from warmstart.guard.issue_advice import advise_on_issues
+
+        advise_on_issues(turn)
     if touched or written:
         _say_what_governs(turn, [*written, *touched])
     if written:
@@ -66,6 +68,15 @@ def _was_retired(turn: Turn, documents: list[str]) -> bool:
 
     lines, level = retired_among(turn, documents)
     return bool(lines) and level == "error"
+
+
+def _may_write_an_issue(event: Event) -> bool:
+    tool = event.mcp_tool
+    if "warmstart" in tool:
+        return False  # our own tools give their advice themselves
+    return (
+        "issue" in tool.lower() or "execute" in tool or ("gh" in event.command and "issue" in event.command)
+    )
 
 
 def _say_what_governs(turn: Turn, paths: list[str]) -> None:
@@ -89,36 +100,5 @@ def _suggest_a_task(turn: Turn) -> None:
         from warmstart.tasks.board import Board
 
         turn.session.put("task-suggested", True)
-        if not turn.session.get("had-task") and not Board(turn.repo).held(turn.session):
+        if not turn.session.get(calls.HAD_TASK) and not Board(turn.repo).held(turn.session):
             turn.tell(say("guard.no_task"))
-
-
-def _show_exits(turn: Turn) -> None:
-    for words in turn.our_commands():
-        if words[:2] in (["task", "start"], ["task", "resume"], ["task", "done"]):
-            turn.session.put("had-task", True)
-        if "--help" not in words and (words[:1] in _EXITS or words[:2] in _EXITS or "--history" in words):
-            _show_exit(turn, " ".join(words))
-
-
-def _show_exit(turn: Turn, command: str) -> None:
-    from warmstart.base.text import one_line
-
-    turn.reply.notices.append(say("guard.exit_used", command=one_line(command, 200)))
-    turn.did.add("exit")
-
-
-def _advise_on_issues(turn: Turn) -> None:
-    event = turn.event
-    if not event.command and "issue" not in event.mcp_tool.lower() and "execute" not in event.mcp_tool:
-        return
-    from warmstart.issues import doors
-
-    drafts = doors.from_tool(event.mcp_tool, event.mcp_arguments or {}) if event.mcp_tool else []
-    drafts += doors.from_commands(turn.commands) if event.command else []
-    for draft in drafts[:10]:
-        from warmstart.work.advice import advise
-
-        if advice := advise(turn.repo, draft, "\n".join(event.outputs) if len(drafts) == 1 else ""):
-            turn.tell_once(advice)
-            turn.did.add("advised")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def before_tool(turn: Turn) -> None:
     event = turn.event
     reads, changes = list(event.reads), list(event.changes)
-    if event.command and may_name_documents(turn):
+    if event.command and _may_name_documents(turn):
         from warmstart.guard.shell_files import file_changes, printed_files
 
         reads += [name for command in turn.commands for name in printed_files(command)]
@@ -33,14 +33,17 @@ def before_tool(turn: Turn) -> None:
     elif event.command:
         from warmstart.guard import calls
 
-        _prepare_our_commands(turn)
+        if turn.may_be_ours:
+            from warmstart.guard import own_commands
+
+            own_commands.before(turn)
         calls.begin(turn)
         if event.changes:  # a patch sent through the shell, which no hook will follow
             paths = [turn.own_path(each.moved_to or each.path) for each in event.changes]
-            turn.session.add("patched", list(filter(None, paths)))
+            turn.session.add(calls.PATCHED, list(filter(None, paths)))
 
 
-def may_name_documents(turn: Turn) -> bool:
+def _may_name_documents(turn: Turn) -> bool:
     """A quick test that spares most shell lines from being parsed."""
     line = turn.event.command.lower()
     if ".md" in line or any(place.folder.lower().partition("/")[0] in line for place in turn.places.all):
@@ -55,18 +58,3 @@ def _is_governed(turn: Turn, name: str | None) -> bool:
         return False
     places = turn.places_of(found[0])
     return bool(places.of(found[1]) or places.inside(found[1]))
-
-
-def _prepare_our_commands(turn: Turn) -> None:
-    from warmstart.base import sessions
-
-    for words in turn.our_commands():
-        if turn.remembers and words[0] in ("task", "doc", "brief", "review"):
-            sessions.bind(turn.session, words)
-        if words[:2] == ["task", "clear"] and {"--yes", "-y"} & set(words) and turn.event.can_ask:
-            from warmstart.base.messages import say
-            from warmstart.work.task_flow import clearing_preview
-
-            name = next((word for word in words[2:] if not word.startswith("-")), None)
-            turn.reply.ask = "\n".join([say("guard.confirm_clear"), *clearing_preview(turn.repo, name)])
-            turn.did.add("asked")

@@ -8,6 +8,7 @@ import re
 from warmstart.base import git
 from warmstart.base.paths import native
 from warmstart.base.text import nfc
+from warmstart.docs.places import ARCHIVE_SUFFIXES
 from warmstart.guard.printed import LIVE
 from warmstart.guard.prose import RUN, joined, unnumbered, words_of
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from warmstart.guard.printed import Printed
     from warmstart.guard.prose import Index, Record
 
-_SUFFIX = r"(?i)\.(?:md|markdown|mdx|txt|rst|adoc)(?![a-z0-9])"
+_SUFFIX = f"(?i)(?:{'|'.join(map(re.escape, ARCHIVE_SUFFIXES))})(?![a-z0-9])"
 _RIPGREP_JSON = r'\{"type":"(?:match|context)","data":\{"path":\{"text":"([^"]+)"'
 _MORE_THAN_A_NAME = r"[ (]|^\d+:"
 _PREFIX = r"[^:\0]{1,400}?(?=-\d+-)|[^:\0]{1,400}(?=[:\0])"
@@ -48,7 +49,7 @@ class Names:
         if self._folders[0] == repo.root and (path := self._retired.get(nfc(name.removeprefix("./")))):
             return path
         namesakes = self._by_name.get(nfc(name.rpartition("/")[2]), [])
-        for folder in self._folders if "\0" not in name else ():
+        for folder in self._folders:
             if os.path.isfile(os.path.join(folder, name)):
                 return self._on_disk(os.path.realpath(os.path.join(folder, name)), namesakes)
         return self._moved(nfc(name), namesakes) if namesakes else None

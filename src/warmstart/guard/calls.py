@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from warmstart.base.sessions import Session
     from warmstart.guard.turn import Turn
 
+HAD_TASK = "had-task"  # the session has started, resumed or finished a task
+# Session lists that one hook adds to and a later one empties:
+PATCHED = "patched"  # the paths of each patch that no hook followed
+WINDOWS = "windows"  # when each shell command started and ended
+BROKEN = "broken"  # a commit, and a frozen file that was changed since
+
 _SECOND = 1_000_000_000
 _SLACK = 5 * _SECOND  # between a command's end and our hook
 _SEPARATORS = str.maketrans(dict.fromkeys("\"'`;|&<>(){},=:", " "))
@@ -87,7 +93,9 @@ def without_others(turn: Turn, paths: set[str], since: int) -> set[str]:
     """Leave out what another window wrote since then, or is naming in a command that still runs."""
     from warmstart.base.sessions import all_sessions
 
-    for other in all_sessions(turn.repo) if paths else ():
+    if not paths:
+        return paths
+    for other in all_sessions(turn.repo):
         if other.id != turn.session.id and other.alive:
             paths = paths - {path for path, at in last_noted(other).items() if at >= since}
             running = [other.get(key) for key in other.keys("call-")]

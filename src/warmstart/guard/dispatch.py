@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 
+from warmstart import load_module
 from warmstart.base import log
 from warmstart.base.repo import Repo
 from warmstart.base.text import checksum
@@ -13,12 +13,12 @@ from warmstart.guard.event import Event, Reply
 from warmstart.guard.turn import Turn, absolute
 
 _HANDLERS = {
-    "session_start": "start",
-    "subagent_start": "start",
+    "session_start": "context",
+    "subagent_start": "context",
     "prompt": "prompt",
     "before_tool": "before_tool",
     "after_tool": "after_tool",
-    "before_compact": "start",
+    "before_compact": "context",
     "stop": "stop",
     "session_end": "stop",
 }
@@ -30,7 +30,7 @@ def decide(event: Event, started: float) -> Reply:
         return Reply()
     turn = Turn(event, repo)
     if event.rebrief:
-        _handle(turn, "start", "after_compaction")
+        _handle(turn, "context", "after_compaction")
     _handle(turn, _HANDLERS[event.kind], event.kind)
     _hold_or_deliver(turn)
     if turn.remembers:
@@ -40,8 +40,7 @@ def decide(event: Event, started: float) -> Reply:
 
 
 def _handle(turn: Turn, module: str, function: str) -> None:
-    __import__(f"warmstart.guard.{module}")
-    getattr(sys.modules[f"warmstart.guard.{module}"], function)(turn)
+    getattr(load_module(f"guard.{module}"), function)(turn)
 
 
 def _repo_for(event: Event) -> Repo | None:
@@ -58,8 +57,9 @@ def _hold_or_deliver(turn: Turn) -> None:
     """Some hosts drop context at some events. It then waits for the next event that is heard."""
     key = f"unheard-{checksum(turn.event.agent)}"
     if not turn.event.hears:
-        for text in turn.reply.context if turn.event.kind not in ("stop", "before_compact") else ():
-            turn.session.add(key, text)
+        if turn.event.kind not in ("stop", "before_compact"):
+            for text in turn.reply.context:
+                turn.session.add(key, text)
         turn.reply.context = []
     elif turn.event.kind in ("prompt", "after_tool") and (waiting := turn.session.items(key)):
         turn.session.drop(key)

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 def record(turn: Turn, findings: Iterable[Finding]) -> None:
-    for finding in findings if turn.remembers else ():
+    if not turn.remembers:
+        return
+    for finding in findings:
         log.record(turn.repo, "drift", code=finding.code, path=finding.path, doc=finding.doc)
 
 

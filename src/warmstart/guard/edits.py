@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from warmstart.base import config
+from warmstart.base.files import MARKDOWN
 from warmstart.base.messages import say
 from warmstart.base.text import checksum
 from warmstart.docs import drift
@@ -34,8 +35,8 @@ def after_edit(turn: Turn) -> list[str]:
 
 def after_patches(turn: Turn) -> None:
     """For patches that the host applied without calling us afterwards."""
-    paths = [path for each in turn.session.items("patched") for path in each]
-    turn.session.drop("patched")
+    paths = [path for each in turn.session.items(calls.PATCHED) for path in each]
+    turn.session.drop(calls.PATCHED)
     lint(turn, paths)
     drift_log.tell_new(turn, drift_since(turn, paths, "HEAD"))
     calls.note_work(turn, paths)
@@ -47,7 +48,7 @@ def lint(turn: Turn, paths: Iterable[str]) -> None:
     for path in paths:
         if path in _SETTINGS:
             turn.reply.notices.append(say("guard.settings_changed", path=path))
-        if not path.lower().endswith((".md", ".markdown", ".mdx", ".mdc")):
+        if not path.lower().endswith((*MARKDOWN, ".mdc")):
             continue
         findings = _findings(turn, path)
         key = f"lint-{checksum(turn.event.agent + path)}"

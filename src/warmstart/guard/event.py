@@ -98,9 +98,8 @@ class Reply:
     def __init__(self) -> None:
         self.deny = ""  # refuse the tool call or prompt, and why
         self.ask = ""  # have the person confirm the tool call
-        self.context: list[
-            str
-        ] = []  # for the model; at stop a reminder, before compaction for the summariser
+        # For the model; at stop a reminder, and before compaction for the summariser.
+        self.context: list[str] = []
         self.notices: list[str] = []  # for the person
         self.outputs: list[str] | None = None  # in place of `Event.outputs`, one for one
 

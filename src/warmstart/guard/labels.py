@@ -28,12 +28,11 @@ def labels(source: Catalog | Repo, paths: Iterable[str]) -> dict[str, str]:
 
 
 def _sentence(catalog: Catalog, doc: Doc) -> str:
-    successors = catalog.successors(doc)
-    heirs = [headline(each) for each in successors if not isinstance(each, str) and not each.is_undecided]
+    heirs = [headline(each) for each in catalog.heirs(doc) if not each.is_undecided]
     in_force = [say("guard.in_force", line="; ".join(heirs[:3]))] if heirs else []
-    return " ".join([f"{label(doc, successors)}.", *in_force])
+    return " ".join([f"{catalog.label(doc)}.", *in_force])
 
 
 def exempt(repo: Repo, path: str) -> bool:
     """By the config, by `allow`, or because the file has a conflict to resolve."""
-    return not allowed.settle(repo, [RETIRED_READ.finding(path)]) or path in allowed.unmerged(repo)
+    return not allowed.settle_file(repo, path, [RETIRED_READ.finding(path)])

@@ -6,7 +6,7 @@ import re
 
 from warmstart.base.messages import say
 from warmstart.base.text import checksum, one_line, shell_word
-from warmstart.guard import standing
+from warmstart.guard import news
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _SEARCHED = 4000  # characters; what follows is pasted material
 def prompt(turn: Turn) -> None:
     if "@" in turn.event.prompt and _refuse_attached(turn):
         return
-    standing.tell_news(turn)
+    news.tell(turn)
     _offer_commands(turn, turn.event.prompt[:_SEARCHED])
 
 

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from warmstart.base import cache
 from warmstart.base.errors import Unreadable
-from warmstart.base.text import lines_of, nfc
+from warmstart.base.text import BOM, lines_of, nfc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Record:
     def __init__(self, repo: Repo, path: str) -> None:
         self.path = path
         try:
-            self.text = repo.read(path).removeprefix("\ufeff")
+            self.text = repo.read(path).removeprefix(BOM)
         except (Unreadable, FileNotFoundError):
             self.text = ""  # `check` names it; nothing in it can be recognised
         raw = self.text.replace("\r\n", "\n").replace("\r", "\n").encode()
@@ -119,8 +119,10 @@ class Record:
             return start, start + len(own)
         if len(words) >= RUN and line[:-1] in self.flow:  # wrapped anew, or cut short inside a word
             return 0, len(words)
+        if len(own) < LONG_RUN:
+            return None
         runs = {tuple(own[at : at + LONG_RUN]) for at in range(len(own) - LONG_RUN + 1)}
-        for start in range(len(words) - LONG_RUN + 1) if runs else ():
+        for start in range(len(words) - LONG_RUN + 1):
             if tuple(words[start : start + LONG_RUN]) in runs:
                 return start, start + LONG_RUN
         return None

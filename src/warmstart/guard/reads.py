@@ -46,7 +46,7 @@ def retired_among(turn: Turn, names: Iterable[str]) -> tuple[list[str], str]:
 def remark_on_status(turn: Turn, names: Iterable[str]) -> None:
     for repo, doc in _documents(turn, names):
         if repo is turn.repo and not doc.is_retired and (doc.status != "current" or doc.note):
-            from warmstart.docs.standing import caveat
+            from warmstart.docs.trust import caveat
 
             if remark := caveat(turn.catalog, doc):
                 turn.tell_once(f"warmstart: {remark}")

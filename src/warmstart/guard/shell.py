@@ -31,7 +31,6 @@ class Command:
         self.writes_to: list[tuple[Word, bool]] = []  # `> file`, and whether it appends
         self.here: str | None = None  # a here-document or here-string
         self.piped_from: Command | None = None
-        self.is_captured = False  # inside `$(…)`
 
     @property
     def program(self) -> str:
@@ -59,9 +58,10 @@ class Command:
         """What follows `warmstart`, however that is started; None for any other program."""
         if self.program == "warmstart":
             return self.words[1:]
-        for index, word in enumerate(self.words[:5]) if self.program.startswith("py") else ():
-            if word == "warmstart" or ".warmstart/" in word:
-                return self.words[index + 1 :]
+        if self.program.startswith("py"):
+            for index, word in enumerate(self.words[:5]):
+                if word == "warmstart" or ".warmstart/" in word:
+                    return self.words[index + 1 :]
         return None
 
 
@@ -226,8 +226,6 @@ class _Scanner:
     def _capture(self, closer: str) -> str | None:
         """Agents pass long text as `"$(cat <<EOF …)"`, so that much is worked out."""
         inner = self.commands(self.cwd, closer)
-        for command in inner:
-            command.is_captured = True
         printed = inner[0].prints() if len(inner) == 1 else None
         return printed and printed.rstrip("\n")
 

@@ -9,7 +9,7 @@ import os
 import time
 
 from warmstart.base import files, git
-from warmstart.guard import calls, standing
+from warmstart.guard import calls, news
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,16 +34,15 @@ def after_shell(turn: Turn) -> tuple[list[str], list[str]]:
     changed |= set(files.changed_since(others, started))
     arrived = "git" in turn.event.command and _brings_others_work(turn)
     if not arrived:
-        turn.session.add("windows", [started, time.time_ns()])
+        turn.session.add(calls.WINDOWS, [started, time.time_ns()])
     own = _own(turn, changed, named, started, arrived, committed)
-    gone = {path for path in standing.catch_up(turn, own) if calls.changed_at(turn, path) >= started}
+    gone = {path for path in news.catch_up(turn, own) if calls.changed_at(turn, path) >= started}
     gone = _own(turn, gone, named, started, arrived, committed)
     if not (own or gone):
         return list(named), []
     if all(command.warmstart_arguments() or command.program == "cd" for command in turn.commands):
-        calls.note_work(
-            turn, own | gone, counts=False
-        )  # our commands keep the record, and report for themselves
+        # Our commands keep the record, and report for themselves.
+        calls.note_work(turn, own | gone, counts=False)
         return list(named), []
     _judge(turn, own, gone, committed)
     return list(named), sorted((own | gone) - {turn.repo.config.index})
@@ -76,11 +75,13 @@ def frozen_findings(turn: Turn, paths_by_base: dict[str, set[str]]) -> list[Find
 
     found: dict[str, Finding] = {}
     for base, paths in paths_by_base.items():
-        for finding in violations(turn.repo, base, paths) if paths else ():
+        if not paths:
+            continue
+        for finding in violations(turn.repo, base, paths):
             found[finding.path] = finding
             if finding.severity == "error":
                 turn.session.add(
-                    "broken", [git.head(turn.repo.root) if base == "HEAD" else base, finding.path]
+                    calls.BROKEN, [git.head(turn.repo.root) if base == "HEAD" else base, finding.path]
                 )
     return list(found.values())
 

@@ -21,7 +21,7 @@ def stop(turn: Turn) -> None:
     """Whatever is said here makes the agent go on, so it is said once, and only if someone is there."""
     if turn.event.continued or not turn.remembers:
         return
-    if turn.event.attended and turn.session.written_at("patched"):
+    if turn.event.attended and turn.session.written_at(calls.PATCHED):
         from warmstart.guard.edits import after_patches
 
         after_patches(turn)
@@ -45,25 +45,25 @@ def session_end(turn: Turn) -> None:
 def _unmended(turn: Turn) -> list[Finding]:
     """Frozen files that this session changed, and has not restored."""
     paths_by_base: dict[str, set[str]] = {}
-    for base, path in turn.session.items("broken"):
+    for base, path in turn.session.items(calls.BROKEN):
         paths_by_base.setdefault(base, set()).add(path)
     if not paths_by_base:
         return []
     from warmstart.guard.shell_results import frozen_findings
 
     found = frozen_findings(turn, paths_by_base)
-    turn.session.drop("broken")
+    turn.session.drop(calls.BROKEN)
     return [finding for finding in found if finding.severity == "error"]
 
 
 def _unseen_changes(turn: Turn) -> list[Finding]:
     """A script may change files that its command never names. One `git status` a turn finds them."""
-    windows = turn.session.items("windows") + calls.unfinished(turn)
+    windows = turn.session.items(calls.WINDOWS) + calls.unfinished(turn)
     if not windows:
         return []
     from warmstart.docs.changes import Changes
 
-    turn.session.drop("windows")
+    turn.session.drop(calls.WINDOWS)
     first = min(start for start, _ in windows)
     changes, seen = Changes.since(turn.repo), calls.last_noted(turn.session)
     own = set()

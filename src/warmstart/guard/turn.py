@@ -72,18 +72,19 @@ class Turn:
             self._commands = parse(self.event.command, self.event.cwd)
         return self._commands
 
-    def our_commands(self) -> list[list[str]]:
-        """The arguments of each `warmstart` in the shell line."""
-        if "warmstart" not in self.event.command:
-            return []
-        return [list(words) for command in self.commands if (words := command.warmstart_arguments())]
+    @property
+    def may_be_ours(self) -> bool:
+        """A quick test of whether the call runs warmstart itself, by the shell or over MCP."""
+        return "warmstart" in self.event.command or "warmstart" in self.event.mcp_tool
 
     def locate(self, name: str) -> tuple[Repo, str] | None:
         """The repository that holds a file, which may be another worktree, and the file's path there."""
         given = absolute(name, self.event.cwd)
+        if "\0" in given:
+            return None
         found = None
         # A link may lead into a governed folder, or a governed folder may itself be a link.
-        for path in dict.fromkeys((os.path.realpath(given), given)) if "\0" not in given else ():
+        for path in dict.fromkeys((os.path.realpath(given), given)):
             repo = self._repo_at(path if os.path.isdir(path) else os.path.dirname(path))
             inside = repo.below_root(path) if repo else None
             if repo and inside is not None:
@@ -144,11 +145,11 @@ def absolute(name: str, cwd: str) -> str:
 
 
 def _session(repo: Repo, identifier: str) -> Session:
-    if "WARMSTART_PROBE" not in os.environ:
-        try:
-            session = Session(repo, identifier)
-            session.touch()
-        except (OSError, UserError):
-            return Forgetful(repo, identifier)
-        return session
-    return Forgetful(repo, identifier)
+    if "WARMSTART_PROBE" in os.environ:
+        return Forgetful(repo, identifier)
+    try:
+        session = Session(repo, identifier)
+        session.touch()
+    except (OSError, UserError):
+        return Forgetful(repo, identifier)
+    return session

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.guard.printed import Printed
 from warmstart.guard.prose import Index
@@ -31,8 +30,11 @@ def withhold(turn: Turn, read: str = "") -> None:
     from warmstart.docs.withholding import RETIRED_READ
     from warmstart.guard.labels import exempt, labels
 
-    asked = _asked_for(turn, paths)
-    shown = labels(turn.catalog, sorted(path for path in paths - asked if not exempt(turn.repo, path)))
+    if turn.may_be_ours:
+        from warmstart.guard.own_commands import asked_for
+
+        paths -= asked_for(turn, paths)
+    shown = labels(turn.catalog, sorted(path for path in paths if not exempt(turn.repo, path)))
     if shown and turn.event.can_replace and turn.repo.config.rules.get(RETIRED_READ.code) != "warn":
         turn.reply.outputs = [_replace(printed, index, shown) for printed in outputs]
         turn.did.add("withheld")
@@ -52,11 +54,11 @@ def _trace(turn: Turn, index: Index, printed: Printed) -> None:
             printed.unfold(folded)
     hits = printed.known_keys(index)
     command = turn.event.command
-    asked_for = [path for path in index.paths if path.rpartition("/")[2] in command] if "." in command else []
-    if hits or asked_for:
+    named = [path for path in index.paths if path.rpartition("/")[2] in command] if "." in command else []
+    if hits or named:
         from warmstart.guard.by_prose import follow_prose
 
-        follow_prose(printed, names or _follow_names(turn, index, printed), hits, asked_for)
+        follow_prose(printed, names or _follow_names(turn, index, printed), hits, named)
 
 
 def _follow_names(turn: Turn, index: Index, printed: Printed) -> Names:
@@ -81,23 +83,6 @@ def _folders(turn: Turn) -> list[str]:
         elsewhere = [each for each in turn.commands if each.words[:2] == ["git", "-C"] and each.words[2:]]
         folders[:0] = [absolute(each.words[2], each.cwd) for each in elsewhere]
     return list(dict.fromkeys(map(os.path.normpath, folders)))
-
-
-def _asked_for(turn: Turn, paths: set[str]) -> set[str]:
-    """`doc show --history` is the deliberate way in, by the shell or over MCP."""
-    if "warmstart" in turn.event.mcp_tool and (turn.event.mcp_arguments or {}).get("history"):
-        return paths
-    asked = set()
-    for words in turn.our_commands():
-        if words[0] == "review" and "--history" in words:
-            return paths
-        if words[:2] == ["doc", "show"] and "--history" in words:
-            for name in (word for word in words[2:] if not word.startswith("-")):
-                try:
-                    asked.add(turn.catalog.get(name, turn.event.cwd).path)
-                except UserError:
-                    return paths  # a loop variable, say: we cannot tell which, and must not withhold it
-    return asked
 
 
 def _replace(printed: Printed, index: Index, shown: dict[str, str]) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from warmstart.base.findings import Finding
+    from warmstart.base.repo import Repo
     from warmstart.guard.turn import Turn
 
 MAX_WARNINGS = 20  # `rm -r` of an adopted folder needs no more to make its point
@@ -43,15 +44,18 @@ def _single_files(turn: Turn, change: FileChange) -> Iterator[FileChange]:
     if leaves and os.path.islink(name):
         pass  # removing a link leaves its target
     elif found and os.path.isdir(name):
-        repo, folder = found
-        places = turn.places_of(repo)
-        inner = [folder] if places.of(f"{folder}/") else [place.folder for place in places.inside(folder)]
-        for path in (path for each in inner for path in repo.scan(each, ("",))) if leaves else ():
-            yield FileChange(os.path.join(repo.root, path), deleted=True)
+        if leaves:
+            yield from (FileChange(path, deleted=True) for path in _governed_below(turn, *found))
     else:
         yield FileChange(change.path, deleted=True) if leaves else change
     if change.moved_to is not None:
         yield FileChange(change.moved_to)
+
+
+def _governed_below(turn: Turn, repo: Repo, folder: str) -> Iterator[str]:
+    places = turn.places_of(repo)
+    inner = [folder] if places.of(f"{folder}/") else [place.folder for place in places.inside(folder)]
+    return (os.path.join(repo.root, path) for each in inner for path in repo.scan(each, ("",)))
 
 
 def _judge(turn: Turn, change: FileChange) -> Finding | None:

@@ -7,6 +7,7 @@ import os
 import sys
 import time
 
+from warmstart import load_module
 from warmstart.guard.event import Event, Reply
 
 TYPE_CHECKING = False
@@ -26,8 +27,8 @@ MAX_PAYLOAD_BYTES = 64 * 1024 * 1024
 def adapter(host: str) -> Adapter:
     if host not in HOSTS:
         raise ValueError(f"unknown host {host!r}")
-    __import__(f"warmstart.hosts.{host}")
-    return sys.modules[f"warmstart.hosts.{host}"]
+    module: Adapter = load_module(f"hosts.{host}")
+    return module
 
 
 def run_hook(arguments: list[str]) -> None:

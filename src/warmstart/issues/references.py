@@ -6,7 +6,7 @@ A remote tracker does this only once the change is saved, since any lookup can f
 from __future__ import annotations
 
 from warmstart.base.errors import UserError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, one_line
 from warmstart.issues.query import Links
 
@@ -36,8 +36,7 @@ def _goal(repo: Repo, tracker: Tracker, goal: str) -> str:
     found = [each for each in goals if fold(each) == fold(goal)]
     found = found or [each for each in goals if fold(goal) in fold(each)]
     if goals and len(found) != 1:
-        guess = nearest(goal, goals)
-        hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+        hint = did_you_mean(nearest(goal, goals))
         listed = one_line("; ".join(goals), 600)
         raise UserError(say("issues.unknown_goal", goal=one_line(goal, 80), goals=listed, hint=hint))
     return found[0] if found else goal

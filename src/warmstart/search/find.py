@@ -6,7 +6,7 @@ import json
 import sqlite3
 
 from warmstart.base.errors import UsageError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, one_line, printable
 from warmstart.docs.catalog import id_key
 from warmstart.docs.model import RETIRED, STATUSES, UNDECIDED
@@ -136,7 +136,7 @@ def _checked(typed: Sequence[str], choices: Iterable[str]) -> list[str]:
     names, valid = [fold(name).strip() for name in typed], list(dict.fromkeys(choices))
     for name in names:
         if name not in valid:
-            hint = " " + say("base.did_you_mean", word=guess) if (guess := nearest(name, valid)) else ""
+            hint = did_you_mean(nearest(name, valid))
             raise UsageError(say("search.bad_filter", name=name[:80], choices=", ".join(valid), hint=hint))
     return names
 

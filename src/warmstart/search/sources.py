@@ -9,7 +9,7 @@ from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
 from warmstart.base.text import BOM, checksum
 from warmstart.docs.catalog import Catalog
-from warmstart.docs.model import label
+from warmstart.docs.model import ids_of, label
 from warmstart.issues.trackers import open_tracker
 
 TYPE_CHECKING = False
@@ -102,7 +102,7 @@ def _prose(read: Callable[[], str], fields: tuple[str, ...]) -> str:
 
 def _documents(catalog: Catalog) -> Reading:
     from warmstart.docs.rules import unfinished_successions
-    from warmstart.docs.standing import caveat
+    from warmstart.docs.trust import caveat
 
     now = time.time_ns()
     replaced = {
@@ -116,7 +116,7 @@ def _documents(catalog: Catalog) -> Reading:
         del hit["problem"]
         if doc.is_retired:
             heirs = catalog.successors(doc)
-            names = [each if isinstance(each, str) else each.id for each in heirs]
+            names = ids_of(heirs)
             hit |= {"label": label(doc, heirs), "successors": names}
         else:
             hit["caveat"] = replaced.get(doc.path) or caveat(catalog, doc) or None

@@ -6,7 +6,7 @@ import os
 
 from warmstart.base import cache, files, git
 from warmstart.base.errors import Unreadable, UserError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, nfc
 from warmstart.tasks.claims import Claims
 from warmstart.tasks.model import Task
@@ -141,8 +141,7 @@ def pick(typed: str, tasks: Sequence[Task], unknown: str) -> Task:
             names = ", ".join(f"{task.name} ({task.location})" for task in found[:10])
             raise UserError(say("tasks.ambiguous", name=typed, names=names))
     within = [task.name for task in tasks if key in task.key]
-    guess = within[0] if within else nearest(typed, [task.name for task in tasks])
-    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    hint = did_you_mean(within[0] if within else nearest(typed, [task.name for task in tasks]))
     raise NoSuchTask(say(unknown, name=typed[:200], hint=hint))
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from warmstart.base.messages import say
 from warmstart.base.text import nfc, one_line
-from warmstart.docs import drift, standing
+from warmstart.docs import drift, trust
 from warmstart.docs.catalog import Catalog
-from warmstart.docs.model import headline
+from warmstart.docs.model import UNDECIDED, headline
 from warmstart.issues.lookups import naming_path
 
 TYPE_CHECKING = False
@@ -26,7 +26,7 @@ def why(repo: Repo, path: str) -> dict[str, Any]:
     live = [doc for doc in docs if not doc.is_retired]
     rows = {
         doc.path: {**catalog.as_json(doc), "line": headline(doc), **details}
-        for doc, details in zip(live, standing.of_documents(catalog, live), strict=True)
+        for doc, details in zip(live, trust.of_documents(catalog, live), strict=True)
     }
     return {
         "path": path,
@@ -49,7 +49,7 @@ def _bearing(catalog: Catalog, path: str) -> list[Doc]:
             docs.append(doc)
     for doc in list(docs):
         if doc.is_retired:
-            docs += [heir for heir in catalog.successors(doc) if not isinstance(heir, str)]
+            docs += catalog.heirs(doc)
         else:
             premises = (catalog.resolve(name, doc) for name in doc.depends_on)
             docs += [premise for premise in premises if premise and premise.is_undecided]
@@ -58,7 +58,7 @@ def _bearing(catalog: Catalog, path: str) -> list[Doc]:
 
 def render(found: dict[str, Any]) -> str:
     def live(row: dict[str, Any]) -> str:
-        notes = [] if row["status"] in ("draft", "proposed", "open") else row["notes"]
+        notes = [] if row["status"] in UNDECIDED else row["notes"]
         return "\n    ".join([f"{row['line']} ({row['status'] or '?'}, {row['path']})", *notes])
 
     sections = {
@@ -71,5 +71,6 @@ def render(found: dict[str, Any]) -> str:
     for name, entries in sections.items():
         if entries:
             lines += [say(f"docs.why.{name}"), *(f"  {entry}" for entry in entries[:_SHOWN])]
-            lines += [say("docs.more", count=len(entries) - _SHOWN)] if entries[_SHOWN:] else []
+        if len(entries) > _SHOWN:
+            lines.append(say("docs.more", count=len(entries) - _SHOWN))
     return "\n".join(lines) or say("docs.why.nothing", path=found["path"] or ".")

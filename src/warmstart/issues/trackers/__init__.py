@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from warmstart import load_module
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from warmstart.base.repo import Repo
@@ -28,5 +30,5 @@ def open_tracker(repo: Repo, spec: str | None = None) -> Tracker:
         forms = ", ".join(form for _, _, form in TRACKERS.values())
         raise UserError(say("issues.unknown_tracker", spec=spec, forms=forms))
     module, name, _ = TRACKERS[kind]
-    tracker: Tracker = getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)(repo, target)
+    tracker: Tracker = getattr(load_module(f"issues.trackers.{module}"), name)(repo, target)
     return tracker

@@ -7,7 +7,7 @@ import re
 
 from warmstart.base import cache
 from warmstart.base.errors import Unreadable, UserError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, one_line, slug
 from warmstart.issues.model import Comment, Issue
 from warmstart.issues.trackers.results import Listing, Written
@@ -206,6 +206,5 @@ def _not_one(typed: str, found: list[Issue], listing: Listing) -> UserError:
     for path, reason in listing.unreadable:
         if len(typed) >= _SHORTEST and fold(typed) in fold(path.rpartition("/")[2]):
             return Unreadable(reason, path=path)
-    guess = nearest(typed, [issue.id for issue in listing.issues], 0.75)
-    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    hint = did_you_mean(nearest(typed, [issue.id for issue in listing.issues], 0.75))
     return UserError(say("issues.unknown", id=typed, hint=hint))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import time
-
 from warmstart.base import log, sessions
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
-from warmstart.guard import standing
+from warmstart.guard import news
 from warmstart.guard.turn import LOCK_WAIT
 
 TYPE_CHECKING = False
@@ -69,8 +67,6 @@ def _brief(turn: Turn, board: Board, *, closing: str = "") -> None:
 
     brief = compose(turn.catalog, board, turn.session, closing=closing)
     turn.tell(brief.text)
-    standing.remember(turn)
-    turn.session.drop("news")
-    turn.session.put("heard", time.time())
+    news.start_afresh(turn)
     if turn.remembers:
         log.record(turn.repo, "brief", characters=len(brief.text), sections=brief.sizes)

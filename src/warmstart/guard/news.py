@@ -1,4 +1,4 @@
-"""The documents' statuses as a session last saw them, so that it hears when one is reversed.
+"""Tells a session when a decision is reversed, by keeping the statuses as it last saw them.
 
 Comparing statuses catches every route alike: our commands, a hand edit, a pull.
 """
@@ -20,10 +20,12 @@ MAX_NEWS = 4
 _DECISIONS = ("adr", "fact", "nongoal", "spec")
 
 
-def remember(turn: Turn) -> None:
+def start_afresh(turn: Turn) -> None:
     """The brief has just told the session all of it."""
     turn.session.put("statuses", _statuses(turn.catalog))
     turn.session.put("statuses-stamp", turn.catalog.metadata_stamp)
+    turn.session.drop("news")
+    turn.session.put("heard", time.time())
 
 
 def catch_up(turn: Turn, own: set[str] | None = None) -> set[str]:
@@ -39,10 +41,12 @@ def catch_up(turn: Turn, own: set[str] | None = None) -> set[str]:
     if now != known:
         turn.session.put("statuses", now)
     turn.session.put("statuses-stamp", catalog.metadata_stamp)
-    for path, status in now.items() if known is not None else ():
-        if known is not None and status != known.get(path) and status in ("current", *RETIRED):
+    if known is None:
+        return set()
+    for path, status in now.items():
+        if status != known.get(path) and status in ("current", *RETIRED):
             _note(turn, catalog.by_path[path], known, path in (own or ()))
-    return set(known or ()) - now.keys()
+    return known.keys() - now.keys()
 
 
 def _note(turn: Turn, doc: Doc, known: dict[str, str], is_own: bool) -> None:
@@ -65,7 +69,7 @@ def _statuses(catalog: Catalog) -> dict[str, str]:
     return catalog.metadata_view("statuses", build)
 
 
-def tell_news(turn: Turn) -> None:
+def tell(turn: Turn) -> None:
     catch_up(turn)
     paths = turn.session.items("news")
     turn.session.drop("news")
@@ -80,7 +84,7 @@ def _lines(catalog: Catalog, docs: list[Doc | None]) -> list[str]:
     changed = {doc.path: doc for doc in docs if doc}
     lines = []
     for doc in [doc for doc in changed.values() if doc.is_retired]:
-        heirs = [each for each in catalog.successors(doc) if not isinstance(each, str)]
+        heirs = catalog.heirs(doc)
         in_force = [say("guard.in_force", line=headline(heir)) for heir in heirs if not heir.is_undecided]
         lines.append(" ".join([say("guard.news_retired", label=catalog.label(doc)), *in_force]))
         for heir in heirs:
@@ -99,8 +103,10 @@ def _from_siblings(turn: Turn) -> list[str]:
 
     since = turn.session.get("heard")
     turn.session.put("heard", time.time())
+    if not since:
+        return []
     lines = []
-    for sibling in siblings if since else ():
+    for sibling in siblings:
         entries = [each for each in log.entries(sibling, "reversals") if each["at"] > since]
         if ids := [each["doc"] for each in entries if each.get("session") != turn.session.id]:
             catalog, branch = Catalog(sibling), git.branch(sibling.root) or "HEAD"

@@ -22,7 +22,7 @@ _CODE = "governs"  # the name of the governed code's checksum in `confirmed_with
 _NAMED = 5
 
 
-class Code:
+class GovernedCode:
     """The files that documents govern. git is asked each question once, for all of `docs`."""
 
     def __init__(self, catalog: Catalog, docs: Sequence[Doc]) -> None:
@@ -93,7 +93,7 @@ def snapshot(catalog: Catalog, doc: Doc) -> list[str]:
     """The value of `confirmed_with` for a document that holds today."""
     marks = premises.marks(catalog, doc)
     if doc.governs:
-        marks[_CODE] = Code(catalog, [doc]).mark(doc)
+        marks[_CODE] = GovernedCode(catalog, [doc]).mark(doc)
     return [f"{name}@{mark}" for name, mark in marks.items()]
 
 
@@ -114,7 +114,7 @@ def caveat(catalog: Catalog, doc: Doc) -> str:
 def of_documents(catalog: Catalog, docs: Sequence[Doc]) -> list[dict[str, Any]]:
     """For each live document: its tests and its changed code as data, and all of it in words as `notes`."""
     governing = [doc for doc in docs if doc.governs and not doc.is_undecided]
-    code = Code(catalog, governing) if governing else None
+    code = GovernedCode(catalog, governing) if governing else None
     found = []
     for doc in docs:
         gone = premises.missing_tests(catalog.repo, doc)
@@ -137,8 +137,8 @@ def of_documents(catalog: Catalog, docs: Sequence[Doc]) -> list[dict[str, Any]]:
 
 
 def _tests_note(doc: Doc, gone: list[str]) -> str:
-    if standing := [test for test in doc.verified_by if test not in gone]:
-        return say("docs.tested", id=doc.id, tests=_some(standing))
+    if present := [test for test in doc.verified_by if test not in gone]:
+        return say("docs.tested", id=doc.id, tests=_some(present))
     return say("docs.untested", id=doc.id) if doc.type == "spec" and not gone else ""
 
 
