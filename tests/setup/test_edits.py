@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from warmstart.base.errors import Unreadable
 from warmstart.setup.edits.jsontext import Document
 from warmstart.setup.edits.pieces import Block, Member, OwnFile
-from warmstart.setup.wiring.model import nested_hook
+from warmstart.setup.wiring.parts import nested_hook
 
 HOOK = nested_hook("s.json", "Stop", "warmstart hook x", 30, relaxed=True)
 values = st.recursive(

@@ -10,7 +10,7 @@ from warmstart.cli import output
 
 if TYPE_CHECKING:
     from warmstart.setup.demo import Line
-    from warmstart.setup.install import Outcome
+    from warmstart.setup.planning import Outcome
 
 # Many files that come and go together are reported as their folder.
 _GROUPS = (".warmstart/vendor/", ".claude/skills/", ".agents/skills/")

@@ -87,7 +87,7 @@ def _guidance(plan: Plan, layout: Layout) -> Iterator[Check]:
     try:
         pieces = layout.guidance(plan) + [wiring.mcp for wiring in layout.wirings if layout.mcp]
         # A skill that someone has edited is theirs, and `init` would leave it.
-        stale = [piece.file for piece in pieces if _with(plan, piece) != plan.read(piece.file)]
+        stale = [piece.file for piece in pieces if _text_with(plan, piece) != plan.read(piece.file)]
     except Unreadable as error:
         yield Check("files", "guidance", "error", str(error))
         return
@@ -97,7 +97,7 @@ def _guidance(plan: Plan, layout: Layout) -> Iterator[Check]:
         yield _check("files", "guidance", "ok", "guidance_ok")
 
 
-def _with(plan: Plan, piece: Piece) -> str:
+def _text_with(plan: Plan, piece: Piece) -> str:
     try:
         return piece.add(plan.read(piece.file))
     except Unreadable as error:
@@ -158,7 +158,7 @@ def _holds(plan: Plan, piece: Piece) -> bool:
 
 
 def _is_theirs(plan: Plan, piece: Piece) -> bool:
-    return _with(plan, piece) == plan.read(piece.file)
+    return _text_with(plan, piece) == plan.read(piece.file)
 
 
 def _fire(repo: Repo, wiring: Wiring, vendored: bool) -> Check:
@@ -174,9 +174,10 @@ def _fire(repo: Repo, wiring: Wiring, vendored: bool) -> Check:
         guarded = guarded and (sample.expect != "deny" or probing.refused(answer))
         times[sample.event] = answer.milliseconds
     shown = ", ".join(f"{event} {spent} ms" for event, spent in times.items())
-    verdict = (
-        "fire_open" if not guarded else "fire_slow" if max(times.values()) > SLOW_MILLISECONDS else "fire_ok"
-    )
+    if not guarded:
+        verdict = "fire_open"
+    else:
+        verdict = "fire_slow" if max(times.values()) > SLOW_MILLISECONDS else "fire_ok"
     status: Status = "ok" if verdict == "fire_ok" else "warning"
     return Check(wiring.name, "fired", status, say(f"setup.doctor_{verdict}", times=shown), times)
 
@@ -186,9 +187,10 @@ def _seen(repo: Repo, wiring: Wiring, hook_files: list[str]) -> Check:
     words = {"title": wiring.title, "step": say(f"setup.trust_{wiring.name}")}
     if not runs:
         return _check(wiring.name, "seen", "warning", "never_seen", **words)
-    for path in filter(repo.exists, hook_files) if wiring.trusts_each_hook else ():
-        if os.path.getmtime(repo.absolute(path)) > runs[-1]:
-            return _check(wiring.name, "seen", "warning", "not_seen_since", path=path, **words)
+    if wiring.trusts_each_hook:
+        for path in filter(repo.exists, hook_files):
+            if os.path.getmtime(repo.absolute(path)) > runs[-1]:
+                return _check(wiring.name, "seen", "warning", "not_seen_since", path=path, **words)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(runs[-1]))
     return _check(wiring.name, "seen", "ok", "seen", title=wiring.title, when=when)
 

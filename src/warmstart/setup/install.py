@@ -6,13 +6,12 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from warmstart.base import config, config_reader, files
-from warmstart.base.config import Config
-from warmstart.base.errors import Unreadable, UsageError, UserError
-from warmstart.base.messages import say, use_language
-from warmstart.base.repo import Repo, find_root
+from warmstart.base import config
+from warmstart.base.errors import UsageError, UserError
+from warmstart.base.messages import did_you_mean, say, use_language
+from warmstart.base.repo import Repo
 from warmstart.base.text import fold, nearest, nfc, shell_word
 from warmstart.docs.adopted.discover import unread, usual_folders
 from warmstart.setup import config_file, detect, task_index, vendor
@@ -20,9 +19,9 @@ from warmstart.setup.config_file import Settings
 from warmstart.setup.edits import seal
 from warmstart.setup.edits.arrange import arrange
 from warmstart.setup.edits.originals import Originals
-from warmstart.setup.edits.plan import Change, Plan
+from warmstart.setup.edits.plan import Plan
 from warmstart.setup.layout import Layout, every_piece
-from warmstart.setup.wiring.commands import VENDOR
+from warmstart.setup.planning import Outcome, apply, open_plan, read_config, root_of
 from warmstart.setup.wiring.obstacles import switched_off
 from warmstart.setup.wiring.table import WIRINGS
 
@@ -37,13 +36,6 @@ class Choices:
     language: str | None = None
     vendor: bool | None = None
     mcp: bool | None = None
-
-
-@dataclass
-class Outcome:
-    changes: list[Change]
-    notes: list[str]
-    next_steps: list[str] = field(default_factory=list)
 
 
 def install(start: str, choices: Choices, dry_run: bool = False) -> Outcome:
@@ -64,36 +56,6 @@ def install(start: str, choices: Choices, dry_run: bool = False) -> Outcome:
     if not layout.vendored and not shutil.which("warmstart"):
         plan.notes.append(not_on_path())
     return Outcome(plan.changes + index.changes, plan.notes, _next_steps(plan, layout, first))
-
-
-def apply(plan: Plan) -> None:
-    if plan.changes:
-        with plan.repo.lock():
-            if any(change.path.startswith(VENDOR) for change in plan.changes):
-                vendor.clear_bytecode(plan.repo)
-            plan.apply()
-
-
-def open_plan(root: str, text: str) -> Plan:
-    """A plan under the config `text`. Unlike `Repo.open`, this writes no cache."""
-    return Plan(Repo(root, Config(config_reader.read(text))))
-
-
-def root_of(start: str) -> str:
-    use_language(detect.locale_language())
-    root = find_root(start)
-    if root is None:
-        raise UserError(say("base.no_repository", path=os.path.abspath(start)))
-    return root
-
-
-def read_config(root: str) -> str | None:
-    try:
-        return files.read_text(os.path.join(root, config.PATH))
-    except FileNotFoundError:
-        return None
-    except Unreadable as error:
-        raise error.at(config.PATH) from None
 
 
 def not_on_path() -> str:
@@ -130,8 +92,7 @@ def _host(word: str) -> str:
     for host, wiring in WIRINGS.items():
         if name.replace("-", " ") in (host, fold(wiring.title)):
             return str(host)
-    guess = nearest(name, WIRINGS)
-    hint = " " + say("base.did_you_mean", word=guess) if guess else ""
+    hint = did_you_mean(nearest(name, WIRINGS))
     raise UsageError(say("setup.unknown_host", word=word, hosts=", ".join(WIRINGS), hint=hint))
 
 

@@ -49,7 +49,8 @@ class Layout:
         ignored = Block(".gitignore", "\n".join([index, *(f"/{file}" for file in self.private_files)]))
         skills = [skill for folder in self._skill_folders() for skill in _skills(folder)]
         wanted: list[Piece] = [*router.router_blocks(plan, self.wirings, self.vendored), ignored, *skills]
-        wanted += [vendor.IGNORE] * self.vendored
+        if self.vendored:
+            wanted.append(vendor.IGNORE)
         pieces: list[Piece] = []
         for piece in wanted:
             if plan.repo.relative(piece.file, plan.repo.root) is None:

@@ -35,7 +35,7 @@ class Answer:
 def command_for(wiring: Wiring, event: str, vendored: bool, at_start: bool) -> str:
     commands = wiring.commands(vendored)
     entries = (piece for piece in wiring.hooks(commands) if isinstance(piece, Entry))
-    usual = commands.start if at_start else commands.run
+    usual = commands.for_posix(at_start)
     return next((entry.command for entry in entries if entry.keys[-1] == event), usual)
 
 

@@ -11,8 +11,6 @@ from warmstart.setup.edits.originals import Originals
 from warmstart.setup.edits.plan import Change, Plan
 from warmstart.tasks import index, index_memory, mending
 
-_BACKUP = "index-before-init-"
-
 
 class BringIn:
     """What will happen to the index. Making one reads everything, so that any refusal comes first."""
@@ -32,8 +30,12 @@ class BringIn:
 
     @property
     def notes(self) -> list[str]:
-        notes = [say("setup.index_moved", path=self._path, count=len(self._handoffs))] * bool(self._handoffs)
-        return notes + [say("setup.index_untracked", path=self._path)] * self._tracked
+        notes = []
+        if self._handoffs:
+            notes.append(say("setup.index_moved", path=self._path, count=len(self._handoffs)))
+        if self._tracked:
+            notes.append(say("setup.index_untracked", path=self._path))
+        return notes
 
     def apply(self) -> None:
         repo = self._repo
@@ -55,9 +57,8 @@ def plan_removal(plan: Plan, originals: Originals) -> bool:
     if not repo.exists(repo.config.index) or not index.is_bare(repo):
         return False
     state = repo.absolute(".warmstart/state")
-    backups = [
-        name for name in (os.listdir(state) if os.path.isdir(state) else ()) if name.startswith(_BACKUP)
-    ]
+    names = os.listdir(state) if os.path.isdir(state) else []
+    backups = [name for name in names if name.startswith(mending.BACKUP_PREFIX)]
     if not backups:
         if index_memory.named_in(plan.read(repo.config.index) or ""):
             plan.put(repo.config.index, None)

@@ -16,8 +16,8 @@ from warmstart.setup.edits.arrange import arrange
 from warmstart.setup.edits.originals import Originals
 from warmstart.setup.edits.pieces import Entry, OwnFile, Piece
 from warmstart.setup.edits.plan import Plan
-from warmstart.setup.install import Outcome, apply, open_plan, read_config, root_of
 from warmstart.setup.layout import every_piece
+from warmstart.setup.planning import Outcome, apply, open_plan, read_config, root_of
 
 # Anything else under `state` may be someone's only copy of a text, and stays.
 _DISPOSABLE_STATE = ("sessions", "bindings", "log", "index", "noted", "claims.json")

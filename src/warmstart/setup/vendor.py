@@ -25,7 +25,7 @@ from warmstart.setup.wiring.commands import LAUNCHER, VENDOR
 # Many projects ignore every `vendor/` or `bin/`, and this one has to reach the teammates.
 IGNORE = Block(".warmstart/.gitignore", "!/vendor/\n!/vendor/**\n__pycache__/")
 _COMMANDS = ("status", "brief", "gate", "check", "task", "doc", "issue", "issue_write", "search")
-# Modules that are loaded by name, which no import statement leads to.
+# The modules given to `load_module`, which no import statement leads to.
 _ROOTS = (
     "__main__",
     *(f"cli.{module}" for module in _COMMANDS),

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from warmstart.tasks.index_lines import Line
 
 
+BACKUP_PREFIX = "index-before-init-"  # of the copy, in the state folder, that `uninstall` puts back
+
+
 def fix(repo: Repo) -> list[str]:
     """Returns the handoffs that received text. They are written first, so a kill loses none."""
     with repo.lock():
@@ -47,7 +50,7 @@ def bring_in(repo: Repo, *, dry_run: bool = False) -> list[str]:
     if dry_run:
         change = index.Plan(repo, board.local, spelled)
         return list({**change.taken, **_Move(board, change).handoffs})
-    files.write_text(repo.state(f"index-before-init-{checksum(text)}.md"), text)
+    files.write_text(repo.state(f"{BACKUP_PREFIX}{checksum(text)}.md"), text)
     repo.write(repo.config.index, spelled)
     return fix(repo)
 

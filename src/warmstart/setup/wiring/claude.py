@@ -7,7 +7,8 @@ from typing import Any
 from warmstart.hosts.claude import KINDS
 from warmstart.setup.edits.pieces import Member, Piece
 from warmstart.setup.wiring.commands import Commands
-from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Switch, Wiring, nested_hook
+from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Switch, Wiring
+from warmstart.setup.wiring.parts import nested_hook
 
 SHARED = ".claude/settings.json"
 # Started in a subfolder, the client loads only this one. Hooks that are the same in both run once.
@@ -24,13 +25,7 @@ _MATCHERS = {
 
 def _hooks(commands: Commands) -> list[Piece]:
     return [
-        nested_hook(
-            file,
-            event,
-            commands.start if event == "SessionStart" else commands.run,
-            30,
-            _MATCHERS.get(event, ""),
-        )
+        nested_hook(file, event, commands.for_posix(event == "SessionStart"), 30, _MATCHERS.get(event, ""))
         for file in (SHARED, LOCAL)
         for event in KINDS
     ]

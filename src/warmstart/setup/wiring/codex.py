@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from warmstart.setup.edits.pieces import Block, Entry, Piece
+from warmstart.setup.edits.pieces import Block, Piece
 from warmstart.setup.wiring.commands import Commands
 from warmstart.setup.wiring.model import PROBE_SESSION, Probe, Switch, Wiring
-from warmstart.setup.wiring.parts import per_shell, probes
+from warmstart.setup.wiring.parts import nested_hook, probes
 
 FILE = ".codex/hooks.json"
 _CONFIG = ".codex/config.toml"
@@ -25,10 +25,9 @@ _EVENTS = {
 def _hooks(commands: Commands) -> list[Piece]:
     pieces: list[Piece] = []
     for event, (matcher, timeout) in _EVENTS.items():
-        posix, powershell = per_shell(commands, event == "SessionStart")
-        hook = {"type": "command", "command": posix, "commandWindows": powershell, "timeout": timeout}
-        group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
-        pieces.append(Entry(FILE, ("hooks", event), group, posix))
+        at_start = event == "SessionStart"
+        posix, powershell = commands.for_posix(at_start), commands.for_powershell(at_start)
+        pieces.append(nested_hook(FILE, event, posix, timeout, matcher, commandWindows=powershell))
     return pieces
 
 

@@ -52,6 +52,12 @@ class Commands:
     def powershell_start(self) -> str:
         return f"{self._powershell}; '{self._notice}'; exit 0"
 
+    def for_posix(self, at_start: bool) -> str:
+        return self.start if at_start else self.run
+
+    def for_powershell(self, at_start: bool) -> str:
+        return self.powershell_start if at_start else self.powershell_run
+
     @property
     def _notice(self) -> str:
         return json.dumps({self.notice_key: NOTICE})

@@ -8,7 +8,6 @@ from warmstart.hosts.copilot import HOOK_FILE
 from warmstart.setup.edits.pieces import Member, OwnFile, Piece
 from warmstart.setup.wiring.commands import Commands
 from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Wiring
-from warmstart.setup.wiring.parts import per_shell
 
 _EVENTS = (
     "sessionStart",
@@ -25,7 +24,8 @@ _EVENTS = (
 def _hooks(commands: Commands) -> list[Piece]:
     hooks = {}
     for event in _EVENTS:
-        posix, powershell = per_shell(commands, event == "sessionStart")
+        at_start = event == "sessionStart"
+        posix, powershell = commands.for_posix(at_start), commands.for_powershell(at_start)
         hooks[event] = [{"type": "command", "bash": posix, "powershell": powershell, "timeoutSec": 30}]
     return [OwnFile(HOOK_FILE, json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n")]
 

@@ -18,7 +18,7 @@ def _command(commands: Commands, event: str) -> str:
     """
     if not commands.vendored:
         return "warmstart hook cursor"
-    return shlex.join(["sh", "-c", commands.start if event == "sessionStart" else commands.run])
+    return shlex.join(["sh", "-c", commands.for_posix(event == "sessionStart")])
 
 
 def _hooks(commands: Commands) -> list[Piece]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from warmstart.hosts.gemini import EVENTS
 from warmstart.setup.edits.pieces import Member, Piece
 from warmstart.setup.wiring.commands import Commands
-from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Switch, Wiring, nested_hook
-from warmstart.setup.wiring.parts import per_shell, probes
+from warmstart.setup.wiring.model import MCP_SERVER, PROBE_SESSION, Probe, Switch, Wiring
+from warmstart.setup.wiring.parts import nested_hook, probes
 
 FILE = ".gemini/settings.json"
 _TIMEOUT_MILLISECONDS = 30_000
@@ -14,12 +14,13 @@ _TOOLS = "read_file|write_file|replace|run_shell_command|invoke_agent|mcp_.*"
 _MATCHERS = {"BeforeTool": f"^({_TOOLS})$", "AfterTool": f"^({_TOOLS}|grep_search|read_many_files)$"}
 
 
-def _for_either_shell(posix: str, powershell: str) -> str:
+def _for_either_shell(commands: Commands, at_start: bool) -> str:
     """Gemini has one command for all systems, and gives it to bash or, on Windows, to PowerShell.
 
     To bash the backticks hold only a comment, and another starts at `#>`. To PowerShell the backtick
     escapes the first `#`, and all between `<#` and `#>` is a comment.
     """
+    posix, powershell = commands.for_posix(at_start), commands.for_powershell(at_start)
     return f"echo `# <#` >/dev/null; {posix} #> > $null; {powershell}"
 
 
@@ -28,7 +29,7 @@ def _hooks(commands: Commands) -> list[Piece]:
         nested_hook(
             FILE,
             event,
-            _for_either_shell(*per_shell(commands, event == "SessionStart")),
+            _for_either_shell(commands, event == "SessionStart"),
             _TIMEOUT_MILLISECONDS,
             _MATCHERS.get(event, ""),
             relaxed=True,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from warmstart.setup.edits.pieces import Entry, Piece
+from warmstart.setup.edits.pieces import Piece
 from warmstart.setup.wiring.commands import Commands
 
 MCP_SERVER = {"command": "warmstart", "args": ["mcp"]}
@@ -58,12 +58,3 @@ class Wiring:
 
     def commands(self, vendored: bool) -> Commands:
         return Commands(self.name, vendored, self.notice_key)
-
-
-def nested_hook(
-    file: str, event: str, command: str, timeout: int, matcher: str = "", *, relaxed: bool = False
-) -> Entry:
-    """A hook in the layout that Claude Code, Codex and Gemini CLI share."""
-    hook = {"type": "command", "command": command, "timeout": timeout}
-    group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
-    return Entry(file, ("hooks", event), group, command, relaxed=relaxed)

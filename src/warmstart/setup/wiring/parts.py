@@ -5,17 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from warmstart.setup.wiring.commands import Commands
+from warmstart.setup.edits.pieces import Entry
 from warmstart.setup.wiring.model import Probe
 
 Sample = tuple[str, Literal["brief", "deny", "anything"], Mapping[str, Any]]
-
-
-def per_shell(commands: Commands, at_start: bool) -> tuple[str, str]:
-    """A hook's command for a POSIX shell and for PowerShell."""
-    return (
-        (commands.start, commands.powershell_start) if at_start else (commands.run, commands.powershell_run)
-    )
 
 
 def probes(common: Mapping[str, Any], *samples: Sample) -> list[Probe]:
@@ -23,3 +16,19 @@ def probes(common: Mapping[str, Any], *samples: Sample) -> list[Probe]:
     return [
         Probe(event, {**common, "hook_event_name": event, **own}, expect) for event, expect, own in samples
     ]
+
+
+def nested_hook(
+    file: str,
+    event: str,
+    command: str,
+    timeout: int,
+    matcher: str = "",
+    *,
+    relaxed: bool = False,
+    **more: str,
+) -> Entry:
+    """A hook in the layout that Claude Code, Codex and Gemini CLI share. `more` is a host's own keys."""
+    hook = {"type": "command", "command": command, **more, "timeout": timeout}
+    group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
+    return Entry(file, ("hooks", event), group, command, relaxed=relaxed)
