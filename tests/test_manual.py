@@ -1,7 +1,9 @@
 """The manual is run, so that it cannot drift from the product."""
 
+import json
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 from scripts import references
 from tests.project import Project
 from warmstart.base import outline
+from warmstart.cli import parsers
 
 ROOT = Path(__file__).resolve().parents[1]
 READMES = ["README.md", "README.ko.md"]
@@ -82,3 +85,13 @@ def test_the_readmes_set_up_commands_work_in_a_fresh_clone(bare, tmp_path):
     clone.call(sys.executable, "-m", "pipx", "install", ".")
     bare.env["PATH"] = os.pathsep.join([pipx["PIPX_BIN_DIR"], os.defpath])
     assert "Tasks" in bare.call("sh", "-ec", "warmstart init; warmstart task start a; warmstart brief").stdout
+
+
+@pytest.mark.parametrize("area", ["rules", "tasks", "docs", "briefings"])
+def test_a_command_in_a_message_has_every_argument_that_it_needs(area):
+    """The report offers these for copying."""
+    catalogue = json.loads((ROOT / "src/warmstart/messages" / f"{area}.json").read_text("utf-8"))
+    parser = parsers.for_everything()
+    for text in (text for wordings in catalogue.values() for text in wordings.values()):
+        for command in re.findall(r"`warmstart ([^`]+)`", text):
+            parser.parse_args(shlex.split(re.sub(r"\{\w+\}", "X", command)))
