@@ -87,6 +87,15 @@ def test_the_keyboard_filters_as_it_types(visit, shop):
     assert shown(page, "documents") == 10
 
 
+def test_the_filter_takes_an_id_with_or_without_its_zeros(visit, project):
+    for number in (9, 10):
+        project.doc(f"docs/decisions/{number}.md", f"ADR-{number:04}", "Carts")
+    page = visit(project)
+    for query in ("adr-9", "ADR-0009", "0009"):
+        page.fill("#filter", query)
+        assert shown(page, "documents") == 1
+
+
 def test_chips_more_and_advice_work_from_the_keyboard(visit, shop):
     page = visit(shop)
     page.press("#documents [data-only=retired]", "Enter")

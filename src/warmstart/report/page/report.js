@@ -20,7 +20,9 @@ function stem(word) {
 // Korean and Japanese compounds are written with or without spaces.
 function textOf(element) {
   const folded = [element, ...element.querySelectorAll("[data-also]")].map((each) => each.dataset.also ?? "");
-  const text = fold([element.textContent, ...folded].join(" "));
+  const shown = fold([element.textContent, ...folded].join(" "));
+  // ADR-9 is ADR-0009, as it is to every command.
+  const text = [shown, ...(shown.match(/\b[a-z]+-0\d+/g) ?? []).map((id) => id.replace(/-0+(?=\d)/, "-"))].join(" ");
   return `${text} ${text.replace(/\s+(?=[\u3040-\ud7a3])/g, "")}`;
 }
 
