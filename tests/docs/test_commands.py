@@ -342,3 +342,12 @@ def test_a_partly_superseded_record_stays_visible_with_a_note(project):
     assert "partly superseded by ADR-0002" in shown
     assert "Keep this." in shown
     assert project.json("check", "--fix") == []
+
+
+def test_renumber_mends_the_folder_with_the_clash_and_leaves_a_namesake_alone(bare):
+    paths = ["a/adr/0001-one.md", "b/adr/0001-two.md", "b/adr/0001-three.md", "c/adr/0001-four.md"]
+    for path in paths:
+        bare.write(path, f"# 1. {path[11:-3]}\n\n## Status\n\nAccepted\n")
+    bare.run("init", "--host", "claude", *(f"--adopt={name}/adr" for name in "abc"))
+    assert bare.json("doc", "renumber", "ADR-0001")["path"].startswith("b/adr/0002-")
+    assert "duplicate-id" not in bare.run("check").stdout

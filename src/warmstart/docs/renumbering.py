@@ -24,9 +24,10 @@ def renumber(repo: Repo, name: str, *, cwd: str = ".") -> Outcome:
     """Given a shared id, it takes the document that reached the default branch last."""
     with numbering.locked(repo):
         editor = Editor(repo)
-        sharing = editor.catalog.with_id(name)
-        clash = len(sharing) > 1 and rules.twins(editor.catalog, sharing[0])
-        doc = editor.get(_newest(repo, sharing).path, repo.root) if clash else editor.get(name, cwd)
+        # A namesake in another adopted folder is no clash, and keeps its number.
+        named = editor.catalog.with_id(name)
+        clash = [each for each in named if rules.twins(editor.catalog, each)] if len(named) > 1 else []
+        doc = editor.get(_newest(repo, clash).path, repo.root) if clash else editor.get(name, cwd)
         new_id, target = _number(editor, doc)
         rewritten, doubtful = rewrite_references(editor, doc, new_id)
         path, repaired = moves.move(editor, doc, target)
