@@ -19,7 +19,8 @@ def shop(project):
 
 
 def grounded(project, binding=True, **changes):
-    return Ground(Repo.open(str(project.root))).score(TITLE, refund(**changes), binding=binding)
+    ground = Ground(Repo.open(str(project.root)))
+    return ground.score_many([(TITLE, refund(**changes), None)], binding=binding)[0]
 
 
 @pytest.mark.parametrize(

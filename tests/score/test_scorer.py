@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from tests.score.examples import FINISHED, PADDING, PARTS, READY, TITLE, TRIVIAL, UNREADY, five, refund
 from warmstart.base.errors import UsageError
 from warmstart.base.messages import say, use_language
-from warmstart.issues.score.result import TIERS, Score
+from warmstart.issues.model import TIERS
+from warmstart.issues.score.result import Score
 from warmstart.issues.score.scorer import score, version
 
 EVERY = [*READY.values(), *TRIVIAL.values(), *UNREADY.values(), *FINISHED.values()]

@@ -11,7 +11,7 @@ from warmstart.base.messages import say
 from warmstart.base.text import one_line
 from warmstart.briefings.markdown import table
 from warmstart.briefings.survey import Survey
-from warmstart.issues.repair import DIMENSIONS
+from warmstart.issues.repair import DIMENSIONS, ready_word
 from warmstart.review import settings, wording
 from warmstart.review.cold_start import TextReview
 from warmstart.review.reviewer import Reviewer
@@ -63,7 +63,7 @@ def _cells(row: dict[str, Any]) -> list[object]:
     return [
         one_line(f"{row['id']} {row['title']}", 60),
         *(row[name] for name in DIMENSIONS),
-        wording.verdict(row["ready"]),
-        wording.verdict(row["estimate_ready"]),
+        ready_word(row["ready"]),
+        ready_word(row["estimate_ready"]),
         next(iter(row["questions"]), ""),
     ]

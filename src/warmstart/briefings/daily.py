@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from warmstart.base.dates import days_between
-from warmstart.base.repo import Repo
 from warmstart.base.text import shell_word, today
 from warmstart.briefings.survey import Survey, row
 from warmstart.docs import premises
@@ -18,9 +17,9 @@ from warmstart.tasks.clearing import Candidate
 from warmstart.tasks.model import Task
 
 
-def daily(repo: Repo, survey: Survey | None = None) -> dict[str, Any]:
+def daily(survey: Survey) -> dict[str, Any]:
     """The briefing as JSON values."""
-    survey = survey or Survey(repo)
+    repo = survey.repo
     board, links = Board(repo), Links(survey.listing.issues)
     scores = {issue.id: score for issue, score in survey.scored}
     ready = links.startable(issue for issue, score in survey.scored if score.ready)

@@ -39,8 +39,8 @@ def daily_markdown(data: Data, limit: int) -> str:
 def weekly_markdown(data: Data, limit: int) -> str:
     drift = data["drift"]
     caught = [f"{_code(code)}: {count}" for code, count in drift["by_code"].items()]
-    documents = ", ".join(f"{_text(doc)} ({count})" for doc, count in list(drift["by_doc"].items())[:5])
-    caught += [say("briefings.drift_documents", documents=documents)] if documents else []
+    if documents := [f"{_text(doc)} ({count})" for doc, count in drift["by_doc"].items()]:
+        caught.append(say("briefings.drift_documents", documents=", ".join(documents[:5])))
     retired = [f"{_text(each['label'], 300)}: {_code(each['command'])}" for each in data["unwatched"]]
     return _page(
         "weekly",
@@ -71,10 +71,13 @@ def _page(name: str, data: Data, sections: list[str]) -> str:
 
 
 def _section(name: str, entries: list[str], limit: int, **values: object) -> str:
+    if not entries:
+        return ""
     shown = entries[: limit or None]
-    more = [say("issues.more", count=len(entries) - len(shown))] if len(shown) < len(entries) else []
+    if len(shown) < len(entries):
+        shown.append(say("issues.more", count=len(entries) - len(shown)))
     title = say(f"briefings.{name}", **{"count": len(entries), **values})
-    return f"## {title}\n\n" + "\n".join(f"- {entry}" for entry in [*shown, *more]) if entries else ""
+    return f"## {title}\n\n" + "\n".join(f"- {entry}" for entry in shown)
 
 
 def _text(text: str, limit: int = 120) -> str:
@@ -94,9 +97,12 @@ def _issue(row: Data) -> str:
 
 def _task(row: Data) -> str:
     parts = [_text(row["problem"] or row["state"], 200)]
-    parts += [say("briefings.task_next", step=_text(row["next"]))] if row["next"] else []
-    parts += [say("briefings.task_idle", days=row["idle_days"])] if row["stale"] else []
-    parts += [say("briefings.task_issue_closed", id=_text(row["issue"]))] if row["issue_closed"] else []
+    if row["next"]:
+        parts.append(say("briefings.task_next", step=_text(row["next"])))
+    if row["stale"]:
+        parts.append(say("briefings.task_idle", days=row["idle_days"]))
+    if row["issue_closed"]:
+        parts.append(say("briefings.task_issue_closed", id=_text(row["issue"])))
     where = _text(", ".join(filter(None, [row["issue"], row["branch"]])))
     name = _text(row["name"]) + (f" ({where})" if where else "")
     return f"{name}: {'; '.join(filter(None, parts))}: {_code(row['command'])}"
@@ -133,7 +139,8 @@ def _cold_start(data: Data) -> str:
         lines.append(say("briefings.new", rate=_percent(data["new_this_week"])))
     means = ", ".join(f"{name.upper()} {mean:.1f}" for name, mean in data["dimensions"].items())
     lines.append(say("briefings.means", means=means))
-    lines += [say(f"briefings.weakest_{data['weakest']}")] if data["weakest"] else []
+    if data["weakest"]:
+        lines.append(say(f"briefings.weakest_{data['weakest']}"))
     return title + "\n".join(f"- {line}" for line in lines)
 
 

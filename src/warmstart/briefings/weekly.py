@@ -20,9 +20,8 @@ from warmstart.issues.words import bare
 DAYS = 7
 
 
-def weekly(repo: Repo, survey: Survey | None = None) -> dict[str, Any]:
+def weekly(survey: Survey) -> dict[str, Any]:
     """The briefing as JSON values."""
-    survey = survey or Survey(repo)
     since = now(DAYS)
     scores = [score for _, score in survey.scored]
     means = {
@@ -38,8 +37,8 @@ def weekly(repo: Repo, survey: Survey | None = None) -> dict[str, Any]:
         "weakest": min(means, key=means.__getitem__) if min(means.values(), default=2) < 2 else None,
         "thin": survey.thin(),
         "goals": _goals(survey, since),
-        "drift": drift_caught(repo),
-        "unwatched": unwatched(Catalog(repo)),
+        "drift": drift_caught(survey.repo),
+        "unwatched": _unwatched(Catalog(survey.repo)),
     }
 
 
@@ -47,16 +46,18 @@ def _goals(survey: Survey, since: str) -> list[dict[str, Any]]:
     """A row for each goal, and one whose name is None for the issues that serve none."""
     names = survey.repo.config.goals or survey.tracker.goals(refresh=survey.live)
     names = names or sorted({issue.project for issue in survey.issues if issue.project and issue.active})
+    if not names:
+        return []
     rows: dict[str | None, dict[str, Any]] = {
         name: {"name": name, "active": 0, "ready": 0, "closed": 0} for name in (*names, None)
     }
     forms = [(bare(part), name) for name in names for part in (name, *name.split(":"))]  # "G1: fewer tickets"
     forms.sort(key=lambda pair: -len(pair[0]))
-    for issue, score in survey.scored if names else ():
+    for issue, score in survey.scored:
         counts = rows[_goal_of(issue, forms)]
         counts["active"] += 1
         counts["ready"] += score.ready
-    for issue in survey.issues if names else ():
+    for issue in survey.issues:
         if issue.resolution == "done" and issue.updated >= since:
             rows[_goal_of(issue, forms)]["closed"] += 1
     return [counts for name, counts in rows.items() if name or counts["active"] or counts["closed"]]
@@ -82,7 +83,7 @@ def drift_caught(repo: Repo, days: int = DAYS) -> dict[str, Any]:
     }
 
 
-def unwatched(catalog: Catalog) -> list[dict[str, Any]]:
+def _unwatched(catalog: Catalog) -> list[dict[str, Any]]:
     """Retired designs that could come back unnoticed, the latest first. Archived evidence was never one."""
     found = []
     for doc in sorted(catalog.docs, key=lambda doc: doc.retired or doc.updated, reverse=True):

@@ -29,8 +29,7 @@ def daily(args: Namespace) -> None:
 
     warmstart daily --cycle current
     """
-    survey = _survey(args)
-    data = daily_data.daily(survey.repo, survey)
+    data = daily_data.daily(_survey(args))
     if args.json:
         output.as_json(data)
     else:
@@ -59,7 +58,7 @@ def weekly(args: Namespace) -> None:
     from warmstart.briefings import blind
 
     survey = _survey(args)
-    data = weekly_data.weekly(survey.repo, survey)
+    data = weekly_data.weekly(survey)
     sample = blind.review_sample(survey, args.blind, args.reviewer) if args.blind else None
     if args.json:
         output.as_json({**data, "blind": sample})

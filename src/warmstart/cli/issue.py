@@ -93,8 +93,11 @@ def list_issues(args: Namespace) -> None:
     repo = Repo.open()
     tracker = open_tracker(repo)
     listing = fetch(tracker, args, bodies=False)
-    states = STATES if args.state == "all" else [args.state] if args.state else STATES[:-1]
-    issues = [issue for issue in scope_of(repo, args).select(listing) if issue.state in states]
+    issues = scope_of(repo, args).select(listing)
+    if args.state is None:
+        issues = [issue for issue in issues if issue.state != "closed"]
+    elif args.state != "all":
+        issues = [issue for issue in issues if issue.state == args.state]
     if args.parent:
         parent = tracker.key(args.parent).lower()
         issues = [issue for issue in issues if issue.parent.lower() == parent]

@@ -35,39 +35,18 @@ def plan(args: Namespace) -> None:
     - Goal: refunds without support tickets
     END
     """
-    from warmstart.work import advice
-    from warmstart.work.plan import field_names, write_plan
+    from warmstart.work.plan import write_plan
 
     repo, text = Repo.open(), read_source(args.file)
-    results, notes = write_plan(repo, text, args.file, dry_run=args.dry_run, progress=show_progress)
+    outcomes, notes = write_plan(repo, text, args.file, dry_run=args.dry_run, progress=show_progress)
     end_progress()
-    rows, lines = [], []
-    for outcome, score in results:
-        issue = outcome.issue
-        facts = {
-            "action": outcome.action,
-            "filled": outcome.filled,
-            "kept": outcome.kept,
-            "missing": outcome.missing,
-        }
-        rows.append({**issue.to_json(), **facts, "score": advice.as_json(issue.id, score)})
-        action = say(f"issues.plan_{outcome.action}", fields=field_names(outcome.filled))
-        details = [say("issues.plan_kept", fields=field_names(outcome.kept))] if outcome.kept else []
-        if issue.state != "closed":
-            details += (
-                [say("issues.plan_missing", fields=field_names(outcome.missing))] if outcome.missing else []
-            )
-            repair = advice.needs_repair(score) and not args.dry_run
-            details += [advice.verdict(score), *([advice.how_to_repair(issue.id, score)] if repair else [])]
-        details += issue.body.split("\n") if args.dry_run and outcome.action != "unchanged" else []
-        lines += [
-            one_line(f"{action}: {issue.id} {issue.title}"),
-            *(f"  {each}".rstrip() for each in details),
-        ]
     if args.json:
-        output.as_json(rows)
+        output.as_json([outcome.as_json() for outcome in outcomes])
     else:
-        output.line("\n".join([*lines, say("issues.dry_run")] if args.dry_run else lines))
+        for outcome in outcomes:
+            output.line(outcome.as_text(dry_run=args.dry_run))
+        if args.dry_run:
+            output.line(say("issues.dry_run"))
     print_notes(list(dict.fromkeys(notes)))
     score_the_rest(repo, open_tracker(repo))
 

@@ -65,8 +65,8 @@ def _change(args: Namespace) -> Change:
         body=read_source(args.body_file) if args.body_file else text_of(args.body),
         blocks=blocks,
         goal=args.goal or "",
-        priority=_priority(args.priority),
-        estimate=_estimate(args.estimate),
+        priority=None if args.priority is None else _priority(args.priority),
+        estimate=None if args.estimate is None else _estimate(args.estimate),
         parent=args.parent,
         project=args.project,
         cycle=args.cycle,
@@ -79,16 +79,14 @@ def _each(values: list[str]) -> list[str]:
     return [one_line(part) for value in values for part in value.split(",") if part.strip()]
 
 
-def _priority(word: str | None) -> str | None:
-    priority = None if word is None else priority_of(word)
-    if word is not None and priority is None:
+def _priority(word: str) -> str:
+    if (priority := priority_of(word)) is None:
         raise UsageError(say("issues.bad_priority", value=one_line(word, 40), choices=", ".join(PRIORITIES)))
     return priority
 
 
-def _estimate(word: str | None) -> float | None:
-    estimate = None if word is None else estimate_of(word or "0")
-    if word is not None and estimate is None:
+def _estimate(word: str) -> float:
+    if (estimate := estimate_of(word or "0")) is None:
         raise UsageError(say("issues.bad_estimate", value=one_line(word, 40)))
     return estimate
 
@@ -112,12 +110,13 @@ def _report(writer: Writer, args: Namespace, written: Written, done: str, *, sco
         output.as_json(
             {**summary(issue), **body, **extra, "changed": written.changed, "dry_run": args.dry_run}
         )
+    elif args.dry_run:
+        print_issue(issue)
+        output.line("\n".join(["", say("issues.dry_run"), *lines]))
     else:
-        if args.dry_run:
-            print_issue(issue)
-        key = "dry_run" if args.dry_run else done if written.changed else "unchanged"
+        key = done if written.changed else "unchanged"
         head = one_line(say(f"issues.{key}", id=issue.id, title=issue.title, url=issue.url))
-        output.line("\n".join(["\n" + head if args.dry_run else head, *lines]))
+        output.line("\n".join([head, *lines]))
     print_notes(written.notes)
     score_the_rest(writer.repo, writer.tracker, HANDFUL)
 
@@ -165,8 +164,9 @@ def edit(args: Namespace) -> None:
         raise UsageError(say("issues.nothing_to_edit"))
     if args.append and change.body is not None:
         raise UsageError(say("issues.append_body"))
+    change.append = args.append
     scored = bool(change.blocks or change.goal or change.title or args.tier) or change.body is not None
-    written = writer.edit(args.id, change, tier=_tier(args), append=args.append)
+    written = writer.edit(args.id, change, tier=_tier(args))
     _report(writer, args, written, "edited", scored=scored)
 
 

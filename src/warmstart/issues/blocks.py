@@ -161,7 +161,9 @@ def heading_language(text: str, default: str) -> str:
     """The language of the text's own block headings, so that an added one matches."""
     for block in find_blocks(text).values():
         name = bare(block.title).lstrip("0123456789")
-        return "en" if name[:1].isascii() else "ko" if "가" <= name[0] <= "힣" else "ja"
+        if name[:1].isascii():
+            return "en"
+        return "ko" if "가" <= name[0] <= "힣" else "ja"
     return default
 
 

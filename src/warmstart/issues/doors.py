@@ -56,7 +56,7 @@ def from_commands(commands: Iterable[Any]) -> list[Draft]:
     drafts = []
     written: dict[str, str | None] = {}
     for command in commands:
-        drafts += from_shell(command.words, _fed(command, written), command.cwd, written)
+        drafts += _from_command(command.words, _fed(command, written), command.cwd, written)
         for target, appends in command.writes_to:
             written[_place(target, command.cwd)] = None if appends else command.prints()
     return drafts
@@ -70,9 +70,7 @@ def _fed(command: Any, written: Written) -> str | None:
     return command.stdin or (_file_text(names[0], command.cwd, written) if wanted else None)
 
 
-def from_shell(
-    argv: Sequence[str], stdin: str | None, cwd: str, written: Written | None = None
-) -> list[Draft]:
+def _from_command(argv: Sequence[str], stdin: str | None, cwd: str, written: Written) -> list[Draft]:
     """The drafts in one simple command. A word into which the shell puts something has `is_known` False."""
     program = argv[0].replace("\\", "/").rpartition("/")[2].lower() if argv else ""
     if program not in ("gh", "gh.exe"):
@@ -86,12 +84,12 @@ def from_shell(
     body: str | None
     if "body-file" in flags:
         name = flags["body-file"][-1]
-        body = (stdin or None) if name == "-" else _file_text(name, cwd, written or {})
+        body = (stdin or None) if name == "-" else _file_text(name, cwd, written)
     elif "body" in flags:
         body = flags["body"][-1]
         if any(word.endswith(body) for word in argv if not getattr(word, "is_known", True)) and body:
             found = re.fullmatch(_FILE_CONTENT, body)
-            body = _file_text(found[2].strip(), cwd, written or {}) if found else None
+            body = _file_text(found[2].strip(), cwd, written) if found else None
     else:
         return []  # gh asks for the body, or refuses to run
     if body is None:
@@ -112,7 +110,8 @@ def _as_issue_command(words: list[str], flags: Flags) -> tuple[list[str], Flags]
     given = {name: [value] for name, _, value in pairs if name in ("title", "body", "state")}
     if named := [each.removeprefix("body=@") for each in typed if each.startswith("body=@")]:
         given["body-file"] = named
-    given |= {} if "{" in found[1] or ":" in found[1] else {"repo": [found[1]]}
+    if "{" not in found[1] and ":" not in found[1]:  # `{owner}` and `:owner` mean this repository
+        given["repo"] = [found[1]]
     if found[2]:
         return [] if given.get("state") == ["closed"] else ["issue", "edit", found[2]], given
     return ["issue", "create"] if "title" in given else [], {"body": [""], **given}
@@ -240,11 +239,9 @@ def _without_tags(text: Any) -> str:
 
 def created_key(draft: Draft, output: str) -> str:
     """The key that the tracker gave a new issue, from the call's output."""
-    github = draft.door in ("gh", "github")
-    pattern = (
-        r"/issues/(\d+)"
-        if github
-        else r"""(?:/issue/|/browse/|"(?:id|key|identifier)\\?": ?\\?")([A-Z]\w*-\d+)"""
-    )
+    if draft.door in ("gh", "github"):
+        pattern = r"/issues/(\d+)"
+    else:
+        pattern = r"""(?:/issue/|/browse/|"(?:id|key|identifier)\\?": ?\\?")([A-Z]\w*-\d+)"""
     found = set(re.findall(pattern, output[:100_000]))
     return found.pop() if len(found) == 1 else ""

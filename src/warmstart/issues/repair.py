@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from warmstart.base.messages import language
+from warmstart.base.messages import language, say
 from warmstart.base.text import shell_word
 from warmstart.issues.blocks import heading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from warmstart.issues.score.result import Score
 
 DIMENSIONS = ("why", "how", "where", "done")
@@ -23,7 +25,8 @@ def repair_command(key: str, score: Score) -> str:
     """It adds to prose, which may hold much else, and replaces a wrong path or goal."""
     blocks = _to_mend(score)
     flags = [f'{flag_of(block)} "{FILL_IN}"' for block in blocks]
-    flags += [] if {"entry_points", "commitment"}.issuperset(blocks) else ["--append"]
+    if set(blocks) - {"entry_points", "commitment"}:
+        flags.append("--append")
     return f"warmstart issue edit {shell_word(key)} {' '.join(flags)}"
 
 
@@ -31,8 +34,13 @@ def block_names(score: Score) -> str:
     return ", ".join(heading(block, language()) for block in _to_mend(score))
 
 
-def figures(score: Score) -> str:
-    return " ".join(f"{name.upper()} {getattr(score, name)}" for name in DIMENSIONS)
+def ready_word(ready: bool) -> str:
+    return say("issues.ready" if ready else "issues.not_ready")
+
+
+def figures(levels: Mapping[str, object]) -> str:
+    """The four dimensions of an estimate or of a blind review."""
+    return " ".join(f"{name.upper()} {levels[name]}" for name in DIMENSIONS)
 
 
 def _to_mend(score: Score) -> list[str]:

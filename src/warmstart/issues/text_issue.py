@@ -23,8 +23,7 @@ def issue_in(text: str) -> Issue:
         return issue
     body = matter.body if matter else text
     first = next(iter(outline.headings(body)), None)
-    if first is None or (
-        first.level > 1 and first.line - 1 in (at.start for at in find_blocks(body).values())
-    ):
+    block_lines = {block.start + 1 for block in find_blocks(body).values()}
+    if first is None or (first.level > 1 and first.line in block_lines):
         return Issue("", "", body=body.strip("\n"))
     return Issue("", first.title, body=(body[: first.start] + body[first.body :]).strip("\n"))

@@ -69,9 +69,8 @@ class Writer:
         resolve(self.repo, self.tracker, blank, change)
         return self.tracker.create(change.apply(blank), dry_run=self.dry_run)
 
-    def edit(self, typed: str, change: Change, *, tier: str | None = None, append: bool = False) -> Written:
-        """With `append`, the change's blocks are added to what is there. A tier of "" is inferred again."""
-        change.append = append
+    def edit(self, typed: str, change: Change, *, tier: str | None = None) -> Written:
+        """A tier of "" is inferred again."""
         if isinstance(self.tracker, RemoteTracker):
             base = self._remote_base(typed)
             self._check(base, change, tier)
@@ -128,7 +127,8 @@ class Writer:
         if change.state is not None and change.resolution is None:
             change.resolution = "done" if change.state == "closed" else ""
         if tier is not None:
-            change.add_labels += [TIER_LABEL + tier] if tier else []
+            if tier:
+                change.add_labels.append(TIER_LABEL + tier)
             others = (label for label in base.labels if label.lower() != TIER_LABEL + tier)
             change.remove_labels += [label for label in others if label.lower().startswith(TIER_LABEL)]
 

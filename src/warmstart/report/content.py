@@ -28,7 +28,7 @@ _COMMITS = 1000  # how far back to look for who last wrote a handoff
 
 def gather(survey: Survey) -> Data:
     repo = survey.repo
-    catalog, today, week, figures = Catalog(repo), daily(repo, survey), weekly(repo, survey), stats(survey)
+    catalog, today, week, figures = Catalog(repo), daily(survey), weekly(survey), stats(survey)
     attention = needing_attention(catalog, today, week)
     docs = sorted(catalog.docs, key=lambda doc: (not doc.is_retired, doc.updated, doc.path), reverse=True)
     return {

@@ -11,7 +11,7 @@ from warmstart.base import git
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.secrets import redact
-from warmstart.base.text import BOM, fold, nfc
+from warmstart.base.text import BOM, fold
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.changes import Changes
 from warmstart.review import names
@@ -48,13 +48,13 @@ class Change:
         self.catalog, self.repo = catalog, catalog.repo
         self.files: list[FileChange] = []
         self.left_out: dict[str, list[str]] = {}
-        self._retired = {_key(doc.path) for doc in catalog.docs if doc.is_retired or doc.problem}
+        self._retired = {fold(doc.path) for doc in catalog.docs if doc.is_retired or doc.problem}
         changes = Changes.since(self.repo, base, [path for path in within if path])
         others = set(git.paths(self.repo.root, "ls-files", "-z", "--others", "--exclude-standard"))
         wanted = set()
         for path in sorted({*changes.written, *changes.deleted, *changes.unmerged}):
-            reason = self._by_name(path) or (path in others and not untracked and "untracked")
-            if reason := reason or self._by_content(path):
+            unasked = "untracked" if path in others and not untracked else ""
+            if reason := self._by_name(path) or unasked or self._by_content(path):
                 self.leave_out(reason, path)
             else:
                 wanted.add(path)
@@ -73,12 +73,11 @@ class Change:
         config, place = self.repo.config, self.catalog.places.of(path)
         if names.holds_secrets(path):
             return "secret"
-        if _key(path) in self._retired or (place and place.kind == "archive"):
+        if fold(path) in self._retired or (place and place.kind == "archive"):
             return "retired"
         # The author's own account of the work is what a blind reviewer must do without.
-        if path == config.index or path.startswith(
-            (".warmstart/", f"{config.handoffs}/", f"{config.issues}/")
-        ):
+        memory = (".warmstart/", f"{config.handoffs}/", f"{config.issues}/")
+        if path == config.index or path.startswith(memory):
             return "memory"
         return "generated" if names.is_generated(path) else ""
 
@@ -120,10 +119,6 @@ class Change:
         if self.catalog.places.of(old) and not self.catalog.places.of(new):
             return "moved_record"
         return "secret" if names.holds_secrets(old) else ""
-
-
-def _key(path: str) -> str:
-    return fold(nfc(path))
 
 
 def _patches(output: bytes) -> Iterator[tuple[str, str, str, list[str]]]:

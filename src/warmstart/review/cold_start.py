@@ -7,8 +7,7 @@ from typing import Any
 from warmstart.base import shapes
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
-from warmstart.base.secrets import redact
-from warmstart.base.text import BOM, nfc, one_line, with_newlines
+from warmstart.base.text import one_line
 from warmstart.issues.model import Issue
 from warmstart.issues.repair import DIMENSIONS
 from warmstart.review import templates
@@ -29,7 +28,7 @@ class TextReview:
 
     def __init__(self, kind: str, identifier: str, title: str, text: str, settings: Settings) -> None:
         self.subject = {"kind": kind, "id": identifier, "title": title}
-        text, self.secrets = redact(nfc(with_newlines(text.removeprefix(BOM), "\n")).strip())
+        text, self.secrets = templates.sendable(text)
         answer = templates.instructions("text-answer").replace("{language}", say("review.language"))
         self.prompt = "\n\n".join([templates.instructions(kind), answer, templates.framed(kind, text)])
         if templates.size(self.prompt) > settings.max_bytes:  # half a text would get the wrong verdict

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from warmstart.base.secrets import redact
-from warmstart.base.text import BOM, fold, nfc, one_line, with_newlines
+from warmstart.base.text import fold, one_line
 from warmstart.docs import drift
 from warmstart.docs.catalog import Catalog
 from warmstart.docs.changes import text_now
 from warmstart.docs.model import Doc, headline
 from warmstart.review.change import FileChange
+from warmstart.review.templates import sendable
 
 
 @dataclass
@@ -40,7 +41,7 @@ def candidates(catalog: Catalog, files: Sequence[FileChange]) -> list[Record]:
             seen[name] += 1
             key = name if seen[name] == 1 else f"{name}#{seen[name]}"
             text = text_now(catalog.repo, doc.path)
-            body = text and redact(nfc(with_newlines(text.removeprefix(BOM), "\n")).strip())[0]
+            body = text and sendable(text)[0]
             records.append(Record(key, doc, _heading(catalog, doc, key), body))
     added = (line.text for file in files for line in file.lines if line.mark == "+")
     likeness = _likeness(records, _words("\n".join([*added, *(file.path for file in files)])))
@@ -51,7 +52,8 @@ def _heading(catalog: Catalog, doc: Doc, key: str) -> str:
     lines = [f"ID: {key}", f"{'RETIRED' if doc.is_retired else 'UNDECIDED'}: {one_line(doc.title, 200)}"]
     heirs = [each for each in catalog.successors(doc) if isinstance(each, Doc) and not each.is_undecided]
     lines += [f"In force instead: {headline(heir, 500)}" for heir in heirs[:3]]
-    lines += [f"Its terms: {one_line(', '.join(doc.watch), 1000)}"] if doc.watch and doc.is_retired else []
+    if doc.watch and doc.is_retired:
+        lines.append(f"Its terms: {one_line(', '.join(doc.watch), 1000)}")
     return redact("\n".join(lines))[0]
 
 

@@ -86,7 +86,7 @@ def _installed() -> str:
 
 def _last_words(done: Finished) -> str:
     said = _json_in(done.stdout)
-    text = said.get("result") or said.get("error") if isinstance(said, dict) else None
+    text = (said.get("result") or said.get("error")) if isinstance(said, dict) else None
     text = text or (done.stderr.strip() if done.status else "") or done.stdout
     return one_line(redact(text if isinstance(text, str) else json.dumps(text, ensure_ascii=False))[0])[-400:]
 

@@ -1,4 +1,4 @@
-"""The instructions in `prompts/`, and the frame that sets reviewed text apart from them."""
+"""The instructions in `prompts/`, and the form in which reviewed text stands beside them."""
 
 from __future__ import annotations
 
@@ -6,10 +6,17 @@ import hashlib
 import os
 
 from warmstart.base import files
+from warmstart.base.secrets import redact
+from warmstart.base.text import BOM, nfc, with_newlines
 
 
 def instructions(name: str) -> str:
     return files.read_text(os.path.join(os.path.dirname(__file__), "prompts", f"{name}.md")).strip()
+
+
+def sendable(text: str) -> tuple[str, int]:
+    """A file's text in one spelling and without its secrets, and how many there were."""
+    return redact(nfc(with_newlines(text.removeprefix(BOM), "\n")).strip())
 
 
 def framed(name: str, text: str) -> str:

@@ -7,21 +7,16 @@ from typing import Any
 
 from warmstart.base.messages import say
 from warmstart.base.text import one_line, shell_word
-from warmstart.issues.repair import DIMENSIONS
+from warmstart.issues.repair import figures, ready_word
 
 Result = dict[str, Any]
 _NAMES_SHOWN = 10
 
 
-def verdict(ready: bool) -> str:
-    return say("issues.ready" if ready else "issues.not_ready")
-
-
 def of_text(result: Result) -> str:
-    figures = " ".join(f"{name.upper()} {result[name]}" for name in DIMENSIONS)
     lines = [
         say("review.opening", subject=one_line(result["id"]), reviewer=result["reviewer"]),
-        f"{verdict(result['ready'])}: {figures} ({result['total']}/8)",
+        f"{ready_word(result['ready'])}: {figures(result)} ({result['total']}/8)",
     ]
     if result["questions"]:
         lines += [say("review.questions"), *(f"- {question}" for question in result["questions"])]
@@ -34,7 +29,8 @@ def of_diff(result: Result) -> str:
     lines = [say(opening, reviewer=result["reviewer"], files=result["files"], records=result["records"])]
     for finding in result["findings"]:
         lines += [say(f"review.{finding['code']}", label=finding["label"]), *_cited(finding)]
-    lines += [say("review.done_when", id=result["issue"])] if result["criteria"] else []
+    if result["criteria"]:
+        lines.append(say("review.done_when", id=result["issue"]))
     for criterion in result["criteria"]:
         lines += [f"- {say('review.' + criterion['status'])}: {criterion['text']}", *_cited(criterion)]
     return "\n".join([*lines, *omissions(result), say(f"review.verdict.{result['verdict']}")])
@@ -55,7 +51,9 @@ def secrets(count: int) -> list[str]:
 
 def _cited(entry: Result) -> list[str]:
     lines = [f"    {one_line(each['path'])}:{each['line']}: {each['text']}" for each in entry["lines"]]
-    return lines + ([f"    {say('review.more', count=entry['more_lines'])}"] if entry["more_lines"] else [])
+    if entry["more_lines"]:
+        lines.append("    " + say("review.more", count=entry["more_lines"]))
+    return lines
 
 
 def _names(names: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from warmstart.base.messages import say
 from warmstart.base.text import fold, one_line, shell_word
 from warmstart.issues.doors import created_key
 from warmstart.issues.model import Issue
-from warmstart.issues.repair import block_names, figures, repair_command
+from warmstart.issues.repair import block_names, figures, ready_word, repair_command
 from warmstart.work.grounding import Ground
 
 TYPE_CHECKING = False
@@ -27,8 +27,8 @@ def assess(repo: Repo, issues: Sequence[Issue], *, binding: bool = True) -> list
 
 
 def verdict(score: Score) -> str:
-    word = say("issues.ready" if score.ready else "issues.not_ready")
-    return say("issues.verdict", verdict=word, tier=score.tier, figures=figures(score), total=score.total)
+    word, levels = ready_word(score.ready), figures(score.as_json())
+    return say("issues.verdict", verdict=word, tier=score.tier, figures=levels, total=score.total)
 
 
 def advice_lines(score: Score, repair: str) -> list[str]:
@@ -52,14 +52,10 @@ def as_json(key: str, score: Score) -> dict[str, Any]:
 
 def advise(repo: Repo, draft: Draft, output: str = "") -> str:
     """What to tell an agent that writes this issue with another tool; "" if a fresh agent could start it."""
-    kind, _, target = fold(repo.config.tracker["spec"]).partition(":")
-    on_github = draft.door in ("gh", "github")
-    ours = kind == ("github" if on_github else draft.door) and (
-        not on_github or f"/{fold(draft.where) or target}".endswith(f"/{target}")
-    )
+    ours = _is_for_our_tracker(repo, draft)
     key = one_line(draft.key, 200) or created_key(draft, output)
-    issue = Issue(key, draft.title or (_cached_title(repo, key) if ours else ""), labels=draft.labels)
-    issue.body = draft.body
+    title = draft.title or (_cached_title(repo, key) if ours else "")
+    issue = Issue(key, title, labels=draft.labels, body=draft.body)
     # An issue for somebody else's repository rightly names files that are not here.
     (score,) = assess(repo, [issue], binding=ours or not draft.where)
     if score.ready:
@@ -72,8 +68,15 @@ def advise(repo: Repo, draft: Draft, output: str = "") -> str:
         repair = say("issues.repair_gh", blocks=block_names(score), command=command)
     else:
         repair = say("issues.repair_tool", blocks=block_names(score))
-    opening = say("issues.door", title=one_line(issue.title or key, 80))
+    opening = say("issues.door", title=one_line(title or key, 80))
     return "\n".join([opening, *advice_lines(score, repair)])
+
+
+def _is_for_our_tracker(repo: Repo, draft: Draft) -> bool:
+    kind, _, target = fold(repo.config.tracker["spec"]).partition(":")
+    if draft.door not in ("gh", "github"):
+        return kind == draft.door
+    return kind == "github" and (not draft.where or f"/{fold(draft.where)}".endswith(f"/{target}"))
 
 
 def _cached_title(repo: Repo, typed: str) -> str:

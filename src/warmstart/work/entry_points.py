@@ -46,23 +46,21 @@ def find_entry_points(repo: Repo, items: Sequence[tuple[str, str, str]], plan_pa
     if not items:
         return []
     wanted = [_Words(*item) for item in items]
-    listed = git.paths(repo.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    code = {path for path in listed if _is_code(repo, path) and path != plan_path}
+    inventory = Inventory(repo)
+    code = {path for path in inventory.paths if _is_code(repo, path) and path != plan_path}
     hits = _search(repo, {word for each in wanted for word in (*each.symbols, *each.phrases)}, code)
     by_name: dict[str, list[str]] = {}
     for path in sorted(code):
         for part in set(re.findall(r"[A-Z]?[a-z]+", path.rpartition("/")[2].partition(".")[0])):
             by_name.setdefault(part.lower().removesuffix("s"), []).append(path)
-    inventory = Inventory(repo)
     return [_points(repo, each, inventory, hits, by_name) for each in wanted]
 
 
 def _is_code(repo: Repo, path: str) -> bool:
     """Notes repeat a plan's words without being the place to change, and some of them are retired."""
     memory = (".warmstart/", ".beads/", f"{repo.config.archive}/")
-    return not path.lower().endswith((*files.MARKDOWN, ".txt", ".rst", ".lock")) and not path.startswith(
-        memory
-    )
+    prose = (*files.MARKDOWN, ".txt", ".rst", ".lock")
+    return not path.lower().endswith(prose) and not path.startswith(memory)
 
 
 def _search(repo: Repo, words: set[str], code: set[str]) -> dict[str, list[str]]:
@@ -87,11 +85,9 @@ def _points(
     if not any(0 < len(paths) <= MAX_FILES for _, paths in leads):
         leads += [(name, by_name.get(name.removesuffix("s"), [])) for name in words.names]
         shared = Counter(path for phrase in words.phrases for path in hits.get(phrase, ()))
-        most = max(2, *shared.values(), 0)
-        best = [path for path, count in shared.items() if count == most]
-        leads.append(
-            (" ".join(each for each in words.phrases if best and best[0] in hits.get(each, ())), best)
-        )
+        most = max([2, *shared.values()])  # one shared word is chance
+        if best := [path for path, count in shared.items() if count == most]:
+            leads.append((" ".join(each for each in words.phrases if best[0] in hits.get(each, ())), best))
     found: dict[str, str] = {}
     for word, paths in leads:
         for path in paths if len(paths) <= MAX_FILES else ():

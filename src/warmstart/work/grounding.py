@@ -87,13 +87,10 @@ class Ground:
         self.repo = repo
         self._inventory = Inventory(repo)
 
-    def score(self, title: str, body: str, *, tier: str | None = None, binding: bool) -> Score:
-        """Without `binding`, as for a draft that may be about another repository, it only adds advice."""
-        return self.score_many([(title, body, tier)], binding=binding)[0]
-
     def score_many(self, issues: Iterable[tuple[str, str, str | None]], *, binding: bool) -> list[Score]:
         """Each (title, body, tier), with one search of the code for all their symbols.
 
+        Without `binding`, as for a draft that may be about another repository, it only adds advice.
         What follows from a text alone is cached. The repository is asked anew every time.
         """
         texts = [_Text(*issue) for issue in issues]

@@ -32,14 +32,14 @@ class Inventory:
         self._absent: set[str] = set()
 
     @cached_property
-    def _files(self) -> list[str]:
+    def paths(self) -> list[str]:
         return git.paths(self.repo.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
     @cached_property
     def _by_ending(self) -> dict[str, dict[str, None]]:
         """Files and folders under each way to shorten them: `a/b/c.py`, `b/c.py`, `c.py` and `b/c`."""
         index: dict[str, dict[str, None]] = {}
-        for path in self._files:
+        for path in self.paths:
             while path and path not in index.get(nfc(path), ()):
                 parts = nfc(path).split("/")
                 for start in range(len(parts)):
@@ -95,8 +95,8 @@ class Inventory:
 
     def _sources(self) -> Iterator[bytes]:
         """File names, then the code. Notes are left out, or an issue would vouch for its own names."""
-        yield os.fsencode(" ".join(self._files))
-        for path in self._files:
+        yield os.fsencode(" ".join(self.paths))
+        for path in self.paths:
             if path.lower().endswith(files.MARKDOWN) or path.startswith((".warmstart/", ".beads/")):
                 continue
             try:

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import re
 import time
-from dataclasses import dataclass, field
 
 from warmstart.base.errors import UserError
 from warmstart.base.messages import language, say
 from warmstart.base.repo import Repo
 from warmstart.base.secrets import refuse_secrets
 from warmstart.base.text import checksum, fold, one_line
-from warmstart.issues.blocks import KEYS, compose, heading, is_blank, read_blocks, section
+from warmstart.issues.blocks import KEYS, compose, is_blank, read_blocks, section
 from warmstart.issues.change import Change
 from warmstart.issues.effort import estimate_of
 from warmstart.issues.model import Issue
 from warmstart.issues.plans.item import Item
 from warmstart.issues.plans.reader import read_plan
-from warmstart.issues.score.result import Score
 from warmstart.issues.times import moment
 from warmstart.issues.trackers.protocol import Progress
 from warmstart.issues.trackers.results import Written
@@ -25,25 +23,12 @@ from warmstart.issues.words import bare, priority_of
 from warmstart.issues.writes import Writer, check_text
 from warmstart.work.advice import assess
 from warmstart.work.entry_points import find_entry_points
-
-
-@dataclass
-class Outcome:
-    item: Item
-    issue: Issue
-    action: str = "created"  # or "filled", or "unchanged"
-    filled: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # blocks that already said something else
-
-    @property
-    def missing(self) -> list[str]:
-        blocks = read_blocks(self.issue.body)
-        return [key for key in KEYS if is_blank(blocks.get(key, ""))]
+from warmstart.work.plan_outcome import Outcome
 
 
 def write_plan(
     repo: Repo, text: str, name: str, *, dry_run: bool = False, progress: Progress | None = None
-) -> tuple[list[tuple[Outcome, Score]], list[str]]:
+) -> tuple[list[Outcome], list[str]]:
     """What became of each item, with its score, and notes. A plan that is refused writes nothing."""
     refuse_secrets(text)
     items, notes = read_plan(text, name)
@@ -51,7 +36,8 @@ def write_plan(
     with writer.exclusive():
         targets = _targets(writer, items, writer.all_issues(progress), name)
         _add_entry_points(repo, items, repo.relative(name) or "")
-        steps = [_step(item, target) for item, target in zip(items, targets, strict=True)]
+        pairs = zip(items, targets, strict=True)
+        steps = [_filling(item, target) if target else _creation(item) for item, target in pairs]
         earlier: dict[str, str] = {}
         started = time.time()
         for place, (outcome, change) in enumerate(steps):
@@ -72,7 +58,9 @@ def write_plan(
                 outcome.action, outcome.filled = "unchanged", []
             notes += written.notes
     outcomes = [outcome for outcome, _ in steps]
-    return list(zip(outcomes, assess(repo, [each.issue for each in outcomes]), strict=True)), notes
+    for outcome, score in zip(outcomes, assess(repo, [each.issue for each in outcomes]), strict=True):
+        outcome.score = score
+    return outcomes, notes
 
 
 def _blockers(writer: Writer, item: Item, earlier: dict[str, str]) -> list[str]:
@@ -140,7 +128,8 @@ def _named_key(writer: Writer, item: Item) -> str:
         item.heading, written = written, ""  # a column of that name often holds the title
     if "id" not in item.labels and re.fullmatch(r"[!-~]*\d[!-~]*", written):
         return writer.tracker.key(written)  # an `id` may be the plan's own numbering; an `issue` must exist
-    item.notes += [written] if written and not written.isdecimal() else []
+    if written and not written.isdecimal():
+        item.notes.append(written)
     for pattern in (r"^[\[(`]?([#\w-]++)(?=[\])`:：\s]|$)", r"[\[(]`?([#\w-]++)`?[\])]$"):
         found = re.search(pattern, item.title, re.ASCII)
         if found and (keys := writer.tracker.keys_in(found[1])):
@@ -158,34 +147,47 @@ def _add_entry_points(repo: Repo, items: list[Item], plan_path: str) -> None:
     lacking = [item for item in items if "entry_points" not in item.fields]
     texts = [(at.title, at.fields.get("direction", ""), at.fields.get("background", "")) for at in lacking]
     for item, found in zip(lacking, find_entry_points(repo, texts, plan_path), strict=True):
-        item.fields |= {"entry_points": found} if found else {}
+        if found:
+            item.fields["entry_points"] = found
 
 
-def _step(item: Item, target: Issue | None) -> tuple[Outcome, Change]:
-    blocks = {key: item.fields[key] for key in KEYS if key in item.fields}
+def _creation(item: Item) -> tuple[Outcome, Change]:
     effort, urgency = item.fields.get("effort", ""), item.fields.get("priority", "")
-    labels = [label.strip("`- ") for label in re.split(r"[,\n]", item.fields.get("labels", ""))]
-    change = Change(language=language(), estimate=estimate_of(effort), priority=priority_of(urgency) or None)
-    if target is None:
-        outcome = Outcome(item, Issue("", item.title))
-        change.title, change.add_labels = item.title, list(filter(None, labels))
-        # An estimate is a bare number, so the plan's own words for it are kept as well.
-        notes = [say("issues.plan_effort", effort=effort)] if effort and not effort.isdecimal() else []
-        notes += [say("issues.plan_priority", priority=urgency)] if urgency and not change.priority else []
-        change.body = _description(blocks, item.notes + notes)
-    else:
-        present = {key: text for key, text in read_blocks(target.body).items() if not is_blank(text)}
-        change.blocks = {key: text for key, text in blocks.items() if key not in present}
-        change.estimate = None if target.estimate else change.estimate or None
-        change.priority = None if target.priority else change.priority
-        filled = [*change.blocks, *(name for name in ("estimate", "priority") if getattr(change, name))]
-        filled = [] if target.state == "closed" else filled
-        differing = [key for key in blocks if key in present and bare(blocks[key]) not in bare(present[key])]
-        kept = [key for key in differing if key != "entry_points"]
-        outcome = Outcome(item, target, "filled" if filled else "unchanged", filled, kept)
-        change.apply(target)  # refuses now what could not be written later
+    priority = priority_of(urgency) or None
+    labels = (label.strip("`- ") for label in re.split(r"[,\n]", item.fields.get("labels", "")))
+    notes = list(item.notes)
+    if effort and not effort.isdecimal():  # an estimate is a bare number, so the plan's words are kept too
+        notes.append(say("issues.plan_effort", effort=effort))
+    if urgency and not priority:
+        notes.append(say("issues.plan_priority", priority=urgency))
+    change = Change(
+        title=item.title,
+        body=_description(item.fields, notes),
+        estimate=estimate_of(effort),
+        priority=priority,
+        add_labels=filter(None, labels),
+    )
     check_text(change)
-    return outcome, change
+    return Outcome(item, Issue("", item.title)), change
+
+
+def _filling(item: Item, target: Issue) -> tuple[Outcome, Change]:
+    """Only what the issue lacks is taken from the plan."""
+    blocks = {key: item.fields[key] for key in KEYS if key in item.fields}
+    present = {key: text for key, text in read_blocks(target.body).items() if not is_blank(text)}
+    change = Change(language=language(), blocks={key: blocks[key] for key in blocks if key not in present})
+    if not target.estimate:
+        change.estimate = estimate_of(item.fields.get("effort", "")) or None
+    if not target.priority:
+        change.priority = priority_of(item.fields.get("priority", "")) or None
+    change.apply(target)  # refuses now what could not be written later
+    check_text(change)
+    filled = [*change.blocks, *(name for name in ("estimate", "priority") if getattr(change, name))]
+    differing = [key for key in blocks if key in present and bare(blocks[key]) not in bare(present[key])]
+    kept = [key for key in differing if key != "entry_points"]
+    if filled and target.state != "closed":
+        return Outcome(item, target, "filled", filled, kept), change
+    return Outcome(item, target, "unchanged", kept=kept), change
 
 
 def _description(blocks: dict[str, str], notes: list[str]) -> str:
@@ -193,7 +195,3 @@ def _description(blocks: dict[str, str], notes: list[str]) -> str:
     marked = {key: blocks.get(key) or say("issues.placeholder") for key in KEYS}
     rest = [section(say("issues.notes_heading"), "\n\n".join(notes))] if notes else []
     return "\n\n".join([compose(marked, language()), *rest])
-
-
-def field_names(keys: list[str]) -> str:
-    return ", ".join(heading(key, language()) if key in KEYS else key for key in keys)

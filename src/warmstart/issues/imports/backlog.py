@@ -30,19 +30,16 @@ _COMMENT_HEAD = r"(?m)^(?:author: (.*)\n)?created: (.*)\n\s*+---\n"
 
 def task_files(folder: str) -> list[str]:
     """The tasks below a project, its `backlog` folder, or any one folder of them."""
-    homes = [os.path.join(folder, name) for name in ("backlog", ".backlog", "")]
-    for home in homes:
+    for home in (os.path.join(folder, name) for name in ("backlog", ".backlog", "")):
         below = [name for name in ("tasks", "drafts", "completed") if os.path.isdir(os.path.join(home, name))]
         if below:
-            found = [
-                path
-                for name in (*below, "archive/tasks", "archive/drafts")
-                for path in files.scan(home, name)
-            ]
-            break
-    else:
-        home, found = folder, [name for name in os.listdir(folder) if name.lower().endswith(".md")]
-    return [os.path.join(home, path) for path in sorted(found) if not path.lower().endswith("readme.md")]
+            below += ["archive/tasks", "archive/drafts"]
+            return _without_readme(home, [path for name in below for path in files.scan(home, name)])
+    return _without_readme(folder, [name for name in os.listdir(folder) if name.lower().endswith(".md")])
+
+
+def _without_readme(home: str, paths: list[str]) -> list[str]:
+    return [os.path.join(home, path) for path in sorted(paths) if not path.lower().endswith("readme.md")]
 
 
 def read(path: str, text: str) -> Issue:

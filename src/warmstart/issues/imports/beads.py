@@ -39,8 +39,10 @@ def read(record: Record) -> Issue:
     if record.text("close_reason") not in ("", "Closed"):
         comments.append(Comment(record.text("close_reason"), "", closed))
     labels = [each.text("name") for each in record.each("labels")]
-    labels += [kind] if kind not in ("", "task") else []
-    labels += [status] if status == "blocked" or not state_of(status) else []
+    if kind not in ("", "task"):
+        labels.append(kind)
+    if status == "blocked" or not state_of(status):
+        labels.append(status)
     minutes = estimate_of(record.text("estimated_minutes"))
     return Issue(
         record.text("id"),

@@ -118,9 +118,10 @@ class _Known:
         found = found or [
             each for each in alike if foreign.created == each.created or foreign.body == each.body != ""
         ]
-        if found:
-            alike.remove(found[0])
-        return found[0] if found else None
+        if not found:
+            return None
+        alike.remove(found[0])
+        return found[0]
 
 
 def _sanitise(issue: Issue) -> bool:

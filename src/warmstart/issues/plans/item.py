@@ -46,8 +46,12 @@ class Item:
             return
         if key in _ONE_LINE:
             text, _, rest = text.partition("\n")
-            self.notes += [rest.strip()] if rest else []
-        text = self._title_in(text) if key == "title" else with_unit(text, label) if key == "effort" else text
+            if rest:
+                self.notes.append(rest.strip())
+        if key == "title":
+            text = self._title_in(text)
+        elif key == "effort":
+            text = with_unit(text, label)
         if key:
             self.fields[key] = "\n\n".join(filter(None, [self.fields.get(key), text]))
         if key in (None, "after"):

@@ -84,7 +84,8 @@ def read_markdown(text: str) -> tuple[list[Item], list[Item]]:
             groups.append((record.depth, item))
         elif item.has_substance or (record.listed and record.depth < _TEXT and record.depth in depths):
             goals = [group.fields["commitment"] for _, group in groups if "commitment" in group.fields]
-            item.fields |= {"commitment": item.fields.get("commitment", goals[-1])} if goals else {}
+            if goals:
+                item.fields.setdefault("commitment", goals[-1])
             items.append(item.settle())
         elif item.heading and record.depth in depths:
             skipped.append(item)
@@ -158,11 +159,10 @@ def _return_to_item(records: list[_Record], depth: int) -> None:
     start, earliest = len(records), len(records) - _MAX_ASIDES
     while start > earliest and records[start - 1].depth >= depth and not records[start - 1].has_substance:
         start -= 1
-    if records[start - 1].depth < depth and (
-        records[start - 1].depth > 1 or records[start - 1].has_substance
-    ):
+    above = records[start - 1]
+    if above.depth < depth and (above.depth > 1 or above.has_substance):
         for aside in records[start:]:
-            records[start - 1].absorb(aside)
+            above.absorb(aside)
         del records[start:]
 
 

@@ -79,11 +79,9 @@ def _entries(data: Any, inherited: dict[str, Any], depth: int) -> list[dict[str,
     if inner and not (own.keys() >= {"direction", "background"}):
         return inner
     told = own.keys() & {*_OF_AN_ITEM, "description", "issue"}
-    if not told and not (
-        "title" in own
-        and "title" not in inherited
-        and not any(data[key] == [] for key in filter(_is_list, data))
-    ):
+    is_empty_group = any(data[key] == [] for key in filter(_is_list, data))
+    titled = "title" in own and "title" not in inherited and not is_empty_group
+    if not told and not titled:
         return []
     rest = {key: value for key, value in data.items() if not (inner and _is_list(key))}
     return [{key: at for key, at in inherited.items() if field_of(key) not in own} | rest, *inner]
@@ -105,4 +103,6 @@ def _as_text(value: Any, key: str | None) -> str:
         return ", ".join(texts) if key in ("labels", "after") else "\n".join(f"- {each}" for each in texts)
     if isinstance(value, dict) and key == "effort":  # {"value": 2, "unit": "days"}, or {"hours": 4}
         return " ".join(with_unit(str(each), name) for name, each in value.items())
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from warmstart.issues.model import TIERS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-TIERS = TRIVIAL, NON_TRIVIAL, COMPLEX = ("trivial", "non-trivial", "complex")
+TRIVIAL, NON_TRIVIAL, COMPLEX = TIERS
 
 
 class Score:

@@ -7,10 +7,11 @@ import os
 from warmstart.base.errors import UsageError
 from warmstart.base.messages import say
 from warmstart.base.text import checksum, one_line
+from warmstart.issues.model import TIERS
 from warmstart.issues.score.advice import advice, commitment_gap
 from warmstart.issues.score.evidence import Evidence
 from warmstart.issues.score.reading import Reading
-from warmstart.issues.score.result import TIERS, Score
+from warmstart.issues.score.result import Score
 from warmstart.issues.score.verdict import Verdict
 
 TYPE_CHECKING = False
