@@ -43,7 +43,8 @@ def printed_files(command: Command) -> list[str]:
 
 
 def file_changes(command: Command) -> list[FileChange]:
-    changes = [change for word, appends in command.writes_to for change in _output_to(command, word, appends)]
+    text = command.stdin if command.program == "tee" else command.prints()
+    changes = [each for target in command.writes_to for each in _output_to(command, text, *target)]
     program, given = command.program, command.words[1:]
     if program == "git" and given[:1] in (["rm"], ["mv"]):
         program, given = given[0], given[1:]
@@ -52,7 +53,7 @@ def file_changes(command: Command) -> list[FileChange]:
     operands = _operands(given)
     if program == "tee":
         appends = bool({"-a", "--append"} & set(given))
-        changes += [change for word in operands for change in _output_to(command, word, appends)]
+        changes += [change for word in operands for change in _output_to(command, text, word, appends)]
     elif program in _REMOVERS:
         changes += [FileChange(path, deleted=True) for path in _expand(command, operands)]
     elif program in ("mv", "move-item", "cp", "copy-item", "install") and len(operands) > 1:
@@ -65,8 +66,7 @@ def file_changes(command: Command) -> list[FileChange]:
     return changes
 
 
-def _output_to(command: Command, target: Word, appends: bool) -> list[FileChange]:
-    text = command.stdin if command.program == "tee" else command.prints()
+def _output_to(command: Command, text: str | None, target: Word, appends: bool) -> list[FileChange]:
     paths = _expand(command, [target])
     if appends:
         # Unknown text gets the benefit of the doubt, as a dated amendment. The result is judged too.

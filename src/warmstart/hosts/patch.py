@@ -55,7 +55,8 @@ def changes_in_command(line: str, cwd: str) -> list[FileChange]:
 
     commands = shell.parse(re.sub(_PATCH, set_aside, line), cwd)
     numbered = {str(number): patch for number, patch in enumerate(patches)}
-    saved = {name: command.prints() or "" for command in commands for name, _ in command.writes_to}
+    printed = [(command.writes_to, command.prints() or "") for command in commands]
+    saved = {name: text for targets, text in printed for name, _ in targets}
     found = []
     for command in commands:
         if command.program in ("apply_patch", "applypatch"):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _JOINERS = r" \t_./\\:${}\-"
 _HANGUL, _KATAKANA = "가-힣", "ァ-ー"
 _DISTINCT = 4  # syllables from which a Korean term cannot be an accident inside a longer word
+_STAGE = 6
 _PLACEHOLDERS = ("YYYY", "MM", "DD", "NNNN", "NNN", "XXXX")  # `release-YYYY.MM.DD` stands for digits
 # Plurals change only these letters, so a skeleton without them is the same for every spelling.
 _DROPPED = bytes(code for code in range(128) if not chr(code).isalnum() and code != 10) + b"seiy"
@@ -100,12 +101,16 @@ class Spellings:
         self.long = sum(map(len, self.parts)) >= _DISTINCT
         marks = re.escape("".join(sorted({char for char in term if not char.isalnum()})))
         particles = "|".join([*listed("matching", "particles"), *listed("matching", "japanese_particles")])
-        particle = "" if term.isascii() else f"(?:{particles}){{0,2}}"
+        particle = "" if term.isascii() else f"(?:{particles}){{0,2}}?"
         # A full stop or a colon before a space ends a phrase.
         gap = rf"{particle}(?:(?![.:] )[{_JOINERS}・{marks}]){{0,4}}"
         if ". " in term or ": " in term:
             gap = rf"{particle}[{_JOINERS}{marks}]{{0,4}}"
-        pattern = gap.join(self._part(index, particle) for index in range(len(self.parts)))
+        steps = []
+        for index, part in enumerate(self.parts):
+            first, *rest = [self._word(index)] if _is_alphabetic(part[0]) else _syllables(part)
+            steps += [gap * bool(index) + first, *(f"{particle} ?{each}" for each in rest)]
+        pattern = _in_stages(steps)
         # In `.env`, `--force` and `C++` the marks are the point.
         bare = term.strip()
         lead = bare[: len(bare) - len(bare.lstrip(".@-_#"))] if len(self.parts) == 1 else ""
@@ -113,11 +118,8 @@ class Spellings:
         pattern = re.escape(lead) + pattern + re.escape(self.tail) if self.parts else re.escape(bare)
         self.pattern = re.compile(pattern, re.IGNORECASE)
 
-    def _part(self, index: int, particle: str) -> str:
+    def _word(self, index: int) -> str:
         part, last = self.parts[index], index == len(self.parts) - 1
-        if not _is_alphabetic(part[0]):
-            long_vowel = "ー?" if _is_katakana(part[-1]) else ""
-            return f"(?:{particle} ?)".join(part.rstrip("ー") or part) + long_vowel
         if index and part in _PLACEHOLDERS:
             return rf"(?:{part}|\d{{{len(part)}}})"
         if len(part) < 3 or not part.isalpha():
@@ -133,14 +135,15 @@ class Spellings:
         position = 0
         while position < len(line) and (found := self.pattern.search(line, position)):
             start, end = found.span()
+            position = start + 1
+            if not self._starts_word(line, start):
+                continue
             # `addressSet`: the optional plural may have taken the next part's first letter.
             ends = [
                 at for at in range(end, max(start, end - 4), -1) if self.pattern.fullmatch(line, start, at)
             ]
-            whole = next((at for at in ends if self._ends_word(line, at)), 0)
-            if whole and self._starts_word(line, start):
+            if whole := next((at for at in ends if self._ends_word(line, at)), 0):
                 yield start, whole
-            position = start + 1
 
     def _starts_word(self, line: str, at: int) -> bool:
         left, first = line[at - 1] if at else " ", line[at]
@@ -161,6 +164,20 @@ class Spellings:
         if _is_katakana(last):
             return not _is_katakana(right)
         return starts_word(line, at)
+
+
+def _syllables(part: str) -> list[str]:
+    *others, last = list(part.rstrip("ー") or part)
+    return [*others, last + ("ー?" if _is_katakana(part[-1]) else "")]
+
+
+def _in_stages(steps: list[str]) -> str:
+    """A particle or a plural may also start the next step, so each step multiplies the ways to fail.
+
+    A stage of a few steps, once matched, is therefore never tried again.
+    """
+    stages = ["".join(steps[at : at + _STAGE]) for at in range(0, len(steps), _STAGE)]
+    return "".join([*(f"(?>{stage})" for stage in stages[:-1]), *stages[-1:]])
 
 
 def _inflected(word: str, last: bool) -> tuple[str, str]:
