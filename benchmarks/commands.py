@@ -92,7 +92,7 @@ def cases(timer: Timer, project: Project, content: Content) -> list[Case]:
         reads("weekly", "Cold-start rate"),
         reads("report", "report.html"),
         reads("stats", "rief"),
-        reads("doctor", "Claude Code"),
+        reads("doctor", "Claude Code", warm_only=True),
         reads("completion bash", "complete"),
         reads("demo", "warmstart", warm_only=True),
         reads("init", "set up"),

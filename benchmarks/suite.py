@@ -96,16 +96,11 @@ class Suite:
     def _time(self, part: str, size: int, cases: Iterable[Case]) -> None:
         """All the warm runs come first, so that the cache is filled once."""
         chosen = [case for case in cases if any(words in case.name for words in self._only or [""])]
-        # Filling a large cache is slow, and the same work through every interface.
-        repeats = size > BUDGET_SIZE and part in (*[*HOSTS][1:], "mcp")
         for state in self._states:
             for case in chosen:
-                if state == "warm" or (case.cache and not case.warm_only and not repeats):
-                    print(
-                        f"{part:10} {size:6,} {state} {case.name:36}",
-                        self._try(part, case, size, state),
-                        flush=True,
-                    )
+                if state == "warm" or _runs_cold(part, case, size):
+                    outcome = self._try(part, case, size, state)
+                    print(f"{part:10} {size:6,} {state} {case.name:36} {outcome}", flush=True)
 
     def _try(self, part: str, case: Case, size: int, state: str) -> str:
         try:
@@ -116,3 +111,9 @@ class Suite:
         self.results.append(result)
         over = " OVER" if result.too_slow or result.too_large else ""
         return f"{result.milliseconds:7.1f} ms {result.ratio:6.1f} B {result.megabytes:4.0f} MB{over}"
+
+
+def _runs_cold(part: str, case: Case, size: int) -> bool:
+    """Filling a large cache is slow, and much the same work through every interface."""
+    stands_for_others = part in peers.PEERS or (part in ("claude", "commands") and case.budget.warm)
+    return bool(case.cache and not case.warm_only and (size <= BUDGET_SIZE or stands_for_others))

@@ -61,6 +61,7 @@ class Tables:
             f"{datetime.date.today()}, seed {self._suite.seed}",
             f"{os.cpu_count()} cores of {model[1] if model else platform.machine()}",
             f"Linux {platform.release().partition('-')[0]}, Python {platform.python_version()}",
+            "processor time" if timer.by_processor else "elapsed time",
             f"load average {os.getloadavg()[1]:.1f} at the end, of which the benchmark makes 1",
             "in a namespace with no network" if timer.offline else "with the network reachable",
         ]
@@ -109,8 +110,8 @@ class Tables:
             # A peer with no cache is as quick on its first run as on any other.
             has_cache = (theirs.part, theirs.name, theirs.size, "cold") in self._results
             for cache in [theirs.cache] if has_cache else ["warm", "cold"]:
-                mine = self._results[ours.part, ours.name, ours.size, cache]
-                if (lead := round(mine.milliseconds / theirs.milliseconds, 1)) > 1:
+                mine = self._results.get((ours.part, ours.name, ours.size, cache))
+                if mine and (lead := round(mine.milliseconds / theirs.milliseconds, 1)) > 1:
                     job = f"{theirs.part}, against our {cache} `{mine.name}`"
                     leads.setdefault(job, []).append(f"{_figure(lead)}× at {mine.size:,}")
         lines = [f"- {job}: {', '.join(each)}." for job, each in sorted(leads.items())]

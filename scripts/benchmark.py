@@ -36,8 +36,8 @@ def parse() -> argparse.Namespace:
         parser.error("the smallest size is 10, and a case needs a run")
     if args.keep and args.keep.exists():
         parser.error(f"{args.keep} exists already")
-    if args.write and (args.only or args.dev or args.cpu or args.sizes != SIZES or args.cache != STATES):
-        parser.error("--write takes no --only, --sizes, --cache, --dev or --cpu")
+    if args.write and (args.only or args.dev or args.sizes != SIZES or args.cache != STATES):
+        parser.error("--write takes no --only, --sizes, --cache or --dev")
     return args
 
 
