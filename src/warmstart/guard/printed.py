@@ -88,7 +88,9 @@ class Printed:
                 number: keys_of(unnumbered(self.words(number))) for number in numbers[start : start + _BATCH]
             }
             known = index.known(chain.from_iterable(keys.values()))
-            for number in keys if known else ():
+            if not known:
+                continue
+            for number in keys:
                 if not known.isdisjoint(keys[number]):
                     found[number] = [key for key in keys[number] if key in known]
         return found

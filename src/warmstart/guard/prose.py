@@ -174,9 +174,11 @@ class Index:
 
     def owners(self, keys: set[int]) -> dict[int, list[str]]:
         """The documents that have each of these known keys."""
+        if not keys:
+            return {}
         found: dict[int, list[str]] = {key: [] for key in keys}
         holders = chain.from_iterable(map(repeat, self.paths, self._counts))
-        for key, path in zip(self._keys, holders, strict=True) if keys else ():
+        for key, path in zip(self._keys, holders, strict=True):
             if key in found:
                 found[key].append(path)
         return found

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _JOINERS = r" \t_./\\:${}\-"
-_HANGUL, _KATAKANA = "가-힣", "ァ-ー"
+_HANGUL = "가-힣"
 _DISTINCT = 4  # syllables from which a Korean term cannot be an accident inside a longer word
 _STAGE = 6
 _PLACEHOLDERS = ("YYYY", "MM", "DD", "NNNN", "NNN", "XXXX")  # `release-YYYY.MM.DD` stands for digits
