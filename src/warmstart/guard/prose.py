@@ -152,9 +152,10 @@ class Index:
         """Every document's id and title, as words. Labels print them, so they are never withheld."""
 
         def build() -> str:
-            return "\n".join(f"{doc.id} {doc.title}" for doc in self._catalog.docs)
+            text = "\n".join(f"{doc.id} {doc.title}" for doc in self._catalog.docs)
+            return joined(words_of(text.encode(errors="replace"))).decode()
 
-        return joined(words_of(self._catalog.metadata_view("titles", build).encode(errors="replace")))
+        return self._catalog.metadata_view("title-words", build).encode()
 
     def was_at(self, path: str, name: str) -> bool:
         return any(f"/{name}".endswith(f"/{nfc(each)}") for each in self._catalog.by_path[path].former_paths)

@@ -31,7 +31,7 @@ def skeleton(text: str) -> str:
 
 
 def term_skeleton(term: str) -> str:
-    if term.isascii() and not any(mark in term for mark in _PLACEHOLDERS):
+    if term.isascii() and (term.islower() or not any(mark in term for mark in _PLACEHOLDERS)):
         return skeleton(term)  # the usual case, without taking hundreds of terms apart
     found = parts(term)
     fixed = next((index for index, part in enumerate(found) if index and part in _PLACEHOLDERS), None)
