@@ -14,7 +14,7 @@ from tests.project import Project
 
 # A file that changed this instant is not cached yet. No person or agent is quicker than this.
 SETTLE_SECONDS = 0.025
-LONG_SECONDS = 0.2  # a run this long varies little, so one will do
+LONG_SECONDS = 0.1  # a run this long varies little, so one will do
 BUDGET_SIZE, LARGE_SIZE = 1_000, 10_000
 
 

@@ -114,6 +114,9 @@ class Suite:
 
 
 def _runs_cold(part: str, case: Case, size: int) -> bool:
-    """Filling a large cache is slow, and much the same work through every interface."""
-    stands_for_others = part in peers.PEERS or (part in ("claude", "commands") and case.budget.warm)
-    return bool(case.cache and not case.warm_only and (size <= BUDGET_SIZE or stands_for_others))
+    """Filling the cache is slow, and much the same work through every interface."""
+    if not case.cache or case.warm_only:
+        return False
+    if part in (*[*HOSTS][1:], "mcp"):
+        return size == BUDGET_SIZE
+    return size <= BUDGET_SIZE or part in peers.PEERS or bool(case.budget.warm)
