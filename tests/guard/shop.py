@@ -39,7 +39,8 @@ def furnish(project):
     project.doc(OLD, "ADR-0001", "Addresses live on the server", "superseded", OLD_BODY, **retired)
     live = {"supersedes": "[ADR-0001]", "governs": "[src/pay/**]", "summary": "Never store an address"}
     project.doc(LIVE, "ADR-0002", "Addresses stay on the client", "current", LIVE_BODY, **live)
-    body = "환불은 ZEBRA 큐에 넣어서 매일 밤 한꺼번에 처리한다.\n\n返金はすべて夜間のバッチ処理でまとめて実行するZEBRA。\n"
+    body = "환불은 ZEBRA 큐에 넣어서 매일 밤 한꺼번에 처리한다.\n\n"
+    body += "返金はすべて夜間のバッチ処理でまとめて実行するZEBRA。\n"
     project.doc(ARCHIVED, "SPEC-0001", "환불 설계", "archived", body, type="spec")
     project.write("src/pay/checkout.js", SOURCE)
     project.commit("Furnish")
