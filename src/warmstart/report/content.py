@@ -14,7 +14,7 @@ from warmstart.briefings.daily import daily
 from warmstart.briefings.survey import Survey, row
 from warmstart.briefings.weekly import weekly
 from warmstart.docs.catalog import Catalog
-from warmstart.docs.model import Doc
+from warmstart.docs.model import Doc, ids_of
 from warmstart.issues.query import Links
 from warmstart.issues.repair import DIMENSIONS
 from warmstart.report.attention import needing_attention
@@ -70,7 +70,7 @@ def _issues(survey: Survey) -> list[Data]:
 def _heirs(catalog: Catalog) -> dict[str, str]:
     """By path, the ids of what is live in a document's place."""
     return {
-        doc.path: ", ".join(each if isinstance(each, str) else each.id for each in catalog.successors(doc))
+        doc.path: ", ".join(ids_of(catalog.successors(doc)))
         for doc in catalog.docs
         if doc.is_retired or doc.note
     }
