@@ -141,16 +141,11 @@ def test_the_brief_scores_a_handful_and_says_so_until_a_command_scores_the_rest(
     assert "- 45 active" in told and "not scored yet" not in told
 
 
-def test_a_single_write_scores_only_another_handful(project):
+def test_a_single_write_scores_its_own_issue_and_no_other(project):
     for number in range(45):
         project.write(f".warmstart/issues/i{number}.md", f"# Redesign part {number}\n")
-    project.run("issue", "comment", "i0", "Seen.")
-    assert "At least 20 active" in project.run("brief").stdout
-    project.run("issue", "comment", "i1", "Seen.")
-    assert "At least 40 active" in project.run("brief").stdout
-    project.run("issue", "comment", "i2", "Seen.")
-    told = project.run("brief").stdout
-    assert "- 45 active" in told and "not scored yet" not in told
+    project.run("issue", "new", "Redesign the rest")
+    assert "At least 21 active" in project.run("brief").stdout
 
 
 @pytest.mark.parametrize("folder", ["docs/decisions", "docs/99-archive"])

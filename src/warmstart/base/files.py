@@ -171,25 +171,37 @@ def scan(root: str, folder: str, suffixes: tuple[str, ...] = MARKDOWN) -> Listin
     while pending:
         current = pending.pop()
         try:
-            entries = os.scandir(os.path.join(root, current))
+            # Through a descriptor, each `stat` is spared the walk down the path: a tenth of its time.
+            path = os.path.join(root, current)
+            handle = os.open(path, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else path
+            try:
+                pending += _scan_folder(handle, current + "/", suffixes, listing)
+            finally:
+                if isinstance(handle, int):
+                    os.close(handle)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
             raise Unreadable(error.strerror or str(error), path=current) from error
-        prefix = current + "/"
-        with entries:
-            for entry in entries:
-                name = entry.name
-                if name[0] == ".":
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(prefix + name)
-                elif name.endswith(suffixes) or name.lower().endswith(suffixes):
-                    try:
-                        listing[prefix + name] = status_of(entry.stat())
-                    except OSError:
-                        continue  # deleted this instant, or a link to nothing
     return listing
+
+
+def _scan_folder(folder: int | str, prefix: str, suffixes: tuple[str, ...], listing: Listing) -> list[str]:
+    """Adds one folder's files to `listing`, and returns its subfolders."""
+    subfolders = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                subfolders.append(prefix + name)
+            elif name.endswith(suffixes) or name.lower().endswith(suffixes):
+                try:
+                    listing[prefix + name] = status_of(entry.stat())
+                except OSError:
+                    continue  # deleted this instant, or a link to nothing
+    return subfolders
 
 
 def modified_at(status: Status) -> int:

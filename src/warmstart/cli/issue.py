@@ -62,10 +62,10 @@ def print_notes(notes: Sequence[str]) -> None:
         output.note(one_line(note))
 
 
-def score_the_rest(repo: Repo, tracker: Tracker, at_most: int | None = None) -> None:
+def score_the_rest(repo: Repo, tracker: Tracker) -> None:
     """For the next brief. After a clone this takes a moment, so the reader gets the answer first."""
     sys.stdout.flush()
-    update_count(repo, tracker, at_most)
+    update_count(repo, tracker)
 
 
 def summary(issue: Issue) -> dict[str, Any]:

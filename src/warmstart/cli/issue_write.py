@@ -8,11 +8,10 @@ from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
 from warmstart.cli.inputs import read_source, text_of
-from warmstart.cli.issue import print_issue, print_notes, score_the_rest, summary
+from warmstart.cli.issue import print_issue, print_notes, summary
 from warmstart.issues.blocks import KEYS
 from warmstart.issues.change import Change
 from warmstart.issues.effort import estimate_of
-from warmstart.issues.lookups import HANDFUL
 from warmstart.issues.model import PRIORITIES, STATES, TIERS
 from warmstart.issues.repair import flag_of
 from warmstart.issues.words import priority_of
@@ -118,7 +117,10 @@ def _report(writer: Writer, args: Namespace, written: Written, done: str, *, sco
         head = one_line(say(f"issues.{key}", id=issue.id, title=issue.title, url=issue.url))
         output.line("\n".join([head, *lines]))
     print_notes(written.notes)
-    score_the_rest(writer.repo, writer.tracker, HANDFUL)
+    if scored and issue.active and not args.dry_run:
+        from warmstart.issues.estimates import text_scores
+
+        text_scores(writer.repo, [issue])  # now, while the scorer is loaded, and not at a session's start
 
 
 def new_arguments(parser: ArgumentParser) -> None:

@@ -25,13 +25,10 @@ def after_shell(turn: Turn) -> tuple[list[str], list[str]]:
     """The repository's files that the command names, and those that it changed."""
     started, moves = calls.finish(turn)
     named = _named_files(turn)
-    listing = {**turn.catalog.listing, **turn.repo.scan(turn.repo.config.handoffs), **named}
-    listing.update(_stat(turn, [turn.repo.config.index]))
-    changed = set(files.changed_since(listing, started))
-    commits = _own_commits(moves)
-    committed = {base: set(_between(turn, base, tip)) for base, tip in commits}
-    others = _stat(turn, [path for paths in committed.values() for path in paths if path not in listing])
-    changed |= set(files.changed_since(others, started))
+    committed = {base: set(_between(turn, base, tip)) for base, tip in _own_commits(moves)}
+    others = _stat(turn, [turn.repo.config.index, *(path for paths in committed.values() for path in paths)])
+    listings = (turn.catalog.listing, turn.repo.scan(turn.repo.config.handoffs), named, others)
+    changed = {path for listing in listings for path in files.changed_since(listing, started)}
     arrived = "git" in turn.event.command and _brings_others_work(turn)
     if not arrived:
         turn.session.add(calls.WINDOWS, [started, time.time_ns()])

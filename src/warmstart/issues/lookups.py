@@ -41,7 +41,7 @@ def thin_count(repo: Repo) -> tuple[int, bool]:
     return count, exact
 
 
-def update_count(repo: Repo, tracker: Tracker, at_most: int | None = None) -> None:
+def update_count(repo: Repo, tracker: Tracker) -> None:
     """Scores new texts ahead of the next brief, unless the result could not be kept."""
     if not repo.cache_key or not os.access(os.path.join(repo.root, ".warmstart"), os.W_OK):
         return
@@ -51,7 +51,7 @@ def update_count(repo: Repo, tracker: Tracker, at_most: int | None = None) -> No
             stamp = tracker.stamp()
         counted = stamp and cache.load(repo, _COUNT, stamp)
         if not counted or not counted[1]:
-            _count(repo, tracker, stamp, at_most)
+            _count(repo, tracker, stamp, None)
     except UserError:
         return  # the brief reports it, and the command that was asked for has done its work
 
