@@ -160,6 +160,18 @@ def test_scoring_a_retired_document_gives_its_label_and_nothing_of_its_body(issu
     assert "old_ledger" in issues.run("score", live).stdout
 
 
+@pytest.mark.parametrize("command", [["new", "Ledger", "--body-file"], ["plan"]])
+def test_no_issue_is_made_from_a_retired_document(issues, project, command):
+    body = "## Ledger\n- What: keep totals in the ZEBRA table\n- Why: reports are slow\n"
+    retired = project.doc("docs/decisions/old.md", "ADR-0001", "Old ledger", "deprecated", body)
+    for flags in (["--dry-run", "--json"], []):
+        done = issues.run(*command, retired, *flags, status=None)
+        assert "ZEBRA" not in done.stdout + done.stderr
+        assert done.returncode == 1 and 'ADR-0001 "Old ledger"' in done.stderr
+    live = project.doc("docs/decisions/new.md", "ADR-0002", "New ledger", "current", body)
+    assert "ZEBRA" in issues.run(*command, live, "--dry-run", "--json").stdout
+
+
 def test_check_calls_an_issue_thin_only_while_its_file_is_changed(issues, project):
     def thin():
         return [each["doc"] for each in project.json("check") if each["code"] == "issue-thin"]

@@ -223,10 +223,17 @@ def _names_text(word: str) -> bool:
 
 
 def _draft(repo: Repo | None, name: str) -> Issue:
-    from warmstart.cli.inputs import read_source
     from warmstart.issues.text_issue import issue_in
-    from warmstart.work.grounding import refuse_retired
+
+    return issue_in(read_issue_text(repo, name))
+
+
+def read_issue_text(repo: Repo | None, name: str) -> str:
+    """A file or stdin that is to become, or be judged as, an issue. A retired document is refused."""
+    from warmstart.cli.inputs import read_source
 
     if repo and name != "-":
+        from warmstart.work.grounding import refuse_retired
+
         refuse_retired(repo, name)
-    return issue_in(read_source(name))
+    return read_source(name)

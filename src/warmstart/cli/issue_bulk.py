@@ -9,7 +9,14 @@ from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
 from warmstart.cli.inputs import read_source
-from warmstart.cli.issue import end_progress, print_notes, score_the_rest, show_progress, summary
+from warmstart.cli.issue import (
+    end_progress,
+    print_notes,
+    read_issue_text,
+    score_the_rest,
+    show_progress,
+    summary,
+)
 from warmstart.cli.issue_write import dry_run_argument
 from warmstart.issues.trackers import open_tracker
 
@@ -37,7 +44,8 @@ def plan(args: Namespace) -> None:
     """
     from warmstart.work.plan import write_plan
 
-    repo, text = Repo.open(), read_source(args.file)
+    repo = Repo.open()
+    text = read_issue_text(repo, args.file)
     outcomes, notes = write_plan(repo, text, args.file, dry_run=args.dry_run, progress=show_progress)
     end_progress()
     if args.json:

@@ -7,8 +7,8 @@ from warmstart.base.messages import say
 from warmstart.base.repo import Repo
 from warmstart.base.text import one_line
 from warmstart.cli import output
-from warmstart.cli.inputs import read_source, text_of
-from warmstart.cli.issue import print_issue, print_notes, summary
+from warmstart.cli.inputs import text_of
+from warmstart.cli.issue import print_issue, print_notes, read_issue_text, summary
 from warmstart.issues.blocks import KEYS
 from warmstart.issues.change import Change
 from warmstart.issues.effort import estimate_of
@@ -61,7 +61,7 @@ def _change(args: Namespace) -> Change:
     blocks = {key: text_of(text) or "" for key, text in given.items()}
     return Change(
         title=args.title,
-        body=read_source(args.body_file) if args.body_file else text_of(args.body),
+        body=read_issue_text(Repo.open(), args.body_file) if args.body_file else text_of(args.body),
         blocks=blocks,
         goal=args.goal or "",
         priority=None if args.priority is None else _priority(args.priority),

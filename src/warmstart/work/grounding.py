@@ -177,7 +177,7 @@ class Ground:
 
 
 def refuse_retired(repo: Repo, name: str) -> None:
-    """Advice quotes the text that it is about, and a retired document may show only its label."""
+    """Advice and previews quote their input, and a retired document may show only its label."""
     catalog, path = Catalog(repo), repo.relative(name)
     if path and catalog.places.of(path) and (doc := _retired_file(catalog, path)):
         raise UserError(say("score.retired_file", label=catalog.label(doc)))
