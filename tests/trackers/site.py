@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+import time
 from pathlib import Path
 
 from tests.project import Project
@@ -47,6 +48,7 @@ class Site(Project):
         self.configure(f'tracker = "{self.fake.spec if self.fake else "local"}"\n')
         self.write("src/webhooks.py", "def handle_refund(event):\n    pass\n")
         self.commit("Start")
+        time.sleep(0.025)  # A fork starts so fast that the config could still be too new to cache.
         self.forks = hasattr(os, "fork")  # Otherwise each command starts the installed program.
 
     def run(self, *arguments, stdin="", env=None, status=0):
