@@ -6,6 +6,7 @@ in "the cache section is superseded by X" it does not, and only a part is meant.
 
 from __future__ import annotations
 
+from warmstart.docs.adopted import words
 from warmstart.docs.adopted.tokens import Token
 
 LIVE = ("draft", "proposed", "open", "current")
@@ -126,6 +127,7 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         claim.refs = [text for kind, text in tokens[start:index] if kind == "ref"]
         return claim
     if "ref" in before:
+        claim.hedged = kinds[end : end + 1] == ["enter"] and _bracketed(kinds[end : end + 40])[0]
         return _verb_last(claim, tokens[start:index], before)
     claim.leads = _NEUTRAL.issuperset(before)
     if claim.kind in LIVE:
@@ -148,6 +150,10 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
     claim.partial |= "partly" in rest or _is_qualified(tokens[end : end + 40])
     claim.partial |= tokens[end - 1] == _ONLY or (rest[:1] == ["filler"] and after[-1:] == ["section"])
     claim.hedged = _is_hedged(claim, after[: max(by, 0)], rest) or after == ["colon"]
+    if kinds[end : end + 1] == ["enter"] and kinds[start - 1 : start] != ["arrow"]:
+        topic, follower = _bracketed(kinds[end : end + 40])
+        claim.names_agent |= topic and follower == "by"
+        claim.hedged |= topic and claim.names_agent
     claim.names_agent |= before[-1:] == ["by_before"] and not claim.leads
     if claim.kind != "deprecated" or claim.word == "deprecated":  # "rejected for cost" gives a reason
         claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1])
@@ -168,6 +174,17 @@ def _is_hedged(claim: Claim, before_agent: list[str], after_agent: list[str]) ->
     return claim.word.endswith("into") or "word" in before_agent or runs_on
 
 
+def _bracketed(following: list[str]) -> tuple[bool, str]:
+    """Whether brackets name a topic ("retry policy", not "PR 12"), and the kind of what follows them."""
+    depth, topic = 0, False
+    for kind, following_kind in zip(following, [*following[1:], ""], strict=True):
+        depth += (kind == "enter") - (kind == "leave")
+        if kind in ("see", "line") or (not depth and kind != "leave"):
+            return topic, kind
+        topic |= kind == "word" and following_kind != "number"
+    return topic, ""
+
+
 def _is_qualified(following: list[Token]) -> bool:
     """By a bracket such as "(in part)" or "(storage only)", or by "for…" after a bracketed date."""
     kinds = [kind for kind, _ in following]
@@ -177,7 +194,7 @@ def _is_qualified(following: list[Token]) -> bool:
     first = next(index for index in range(1, close + 1) if kinds[index] in _BREAKS)  # its first clause ends
     return (
         "partly" in (*kinds[1:3], kinds[first - 1])
-        or following[close - 1] == _ONLY
+        or words.among("portions", following[close - 1][1])
         or kinds[close + 1 : close + 2] == ["scope"]
         or ((kinds[1] == "section" or following[1][1] == "decisions") and kinds[2] == "number")
     )

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from warmstart.docs.adopted.claims import Claim
+    from warmstart.docs.adopted.tokens import Token
 
 PARTLY, UNCLEAR = "partly_superseded", "unclear"
 _PLAIN = {
@@ -21,7 +22,11 @@ _PLAIN = {
     "retired": "deprecated",
 }
 _STAGE = {"draft": 1, "open": 1, "proposed": 2, "current": 3, "deprecated": 4, "archived": 4, "superseded": 5}
+_DOUBTFUL = frozenset(("survives", "holds", "stays", "section"))
+_UNDECIDED = frozenset(("draft", "proposed", "open"))
+_AWAITING = _UNDECIDED | {"if", "maybe"}
 _LIMIT = 3000  # characters of a statement that are read
+_REMARK_IN_LINK = r"\(([^()]{1,30})\)(\]\([^()]{0,500}\))"
 _WITHDRAWN_TEXT = r"(?s)~~.+?~~|<(del|s|strike)>.*?</\1>|<!--.*?-->|(?-s:\[ \][^\[\n]*)"
 
 
@@ -32,6 +37,8 @@ class Reading:
     definite = True  # the status stands as a statement of its own, not as the first word of a sentence
     fully = False  # "fully superseded" outweighs any hint that a part survives
     survives = False  # "the rest still applies"
+    lingers = False  # "the retry rule is unchanged"
+    hedged = False  # words beside the successor may narrow it
     explains = False  # "the cache was replaced by X" is a part of a live record, and the story of a dead one
     superseded_by: Sequence[str] = ()
     supersedes: Sequence[str] = ()
@@ -69,7 +76,11 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
     kinds = [kind for kind, _ in found]
     reading.points = "see" in kinds or "arrow" in kinds
     reading.fully = "fully" in kinds[:2]
-    reading.survives = _survives(kinds, remark)
+    if not _DOUBTFUL.isdisjoint(kinds):
+        from warmstart.docs.adopted import doubts
+
+        reading.survives, lingers = doubts.survival(found, remark)
+        reading.lingers = lingers and not doubts.is_refusal(text)
     reading.supersedes = [
         ref
         for each in said
@@ -85,32 +96,35 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
         reading.note = "" if reading.status else UNCLEAR
     else:
         _decide(reading, _in_time_order([each for each in said if each.kind != "supersedes"]))
+        if reading.is_retired and reading.mentions and not _AWAITING.isdisjoint(kinds):
+            _await_successor(reading, found, said[0].kind)
     return reading
 
 
-def _survives(kinds: list[str], remark: bool) -> bool:
-    """Whether a part lives on: it "still applies", or "the rest" or a numbered section "stands"."""
-    subject: set[str] = set()
-    for index, kind in enumerate(kinds):
-        if kind in ("stop", "line", "dash", "enter", "leave"):
-            subject = set()
-        elif kind not in ("survives", "holds", "stays"):
-            subject.add("rest" if kinds[index : index + 2] == ["section", "number"] else kind)
-        elif not {"maybe", "none"} & set(kinds[max(0, index - 4) : index]):
-            of_a_part = "rest" in subject and ("ref" not in subject or kind != "stays")
-            of_an_idea = kind == "holds" or "reasoning" in subject
-            if of_a_part or (kind != "stays" and not (remark and of_an_idea)):
-                return True
-    return False
+def _await_successor(reading: Reading, found: list[Token], first: str) -> None:
+    """A record holds until its successor is decided."""
+    from warmstart.docs.adopted.doubts import awaits_successor
+
+    if reading.fully and ("line", "\n") in found:
+        found = found[: found.index(("line", "\n"))]
+    if awaits_successor(found):
+        reading.status, reading.note = first if first in _UNDECIDED else "current", UNCLEAR
+        reading.superseded_by = reading.superseded_by or reading.mentions[:1]
 
 
 def _standing(text: str) -> str:
     """Without what is struck through, commented out, left unticked, an HTML tag or an emoji's name."""
     if text.startswith(":"):
         text = re.sub(r"^:[a-z_]+:", "", text)
+    if ")](" in text:  # a link's text is not read, but `[ADR-9 (proposed)](…)` says more than a name
+        text = re.sub(_REMARK_IN_LINK, _lift_status, text)
     if "~~" in text or "<" in text or "[ ]" in text:
         return re.sub(r"</?[a-z]+(?: [^<>]*)?/?>", " ", re.sub(_WITHDRAWN_TEXT, "", text))
     return text
+
+
+def _lift_status(link: re.Match[str]) -> str:
+    return f"{link[2]} ({link[1]})" if plain_status(link[1]) in _UNDECIDED else link[0]
 
 
 def _is_menu(said: list[Claim]) -> bool:
@@ -167,10 +181,11 @@ def _decide(reading: Reading, said: list[Claim]) -> None:
             reading.status, reading.definite = loose.kind, False
     if parts and reading.is_retired and reading.superseded_by:
         parts = [each for each in parts if not each.refs or set(each.refs) & set(reading.superseded_by)]
-    if (parts or (reading.is_retired and reading.survives)) and not reading.fully:
+    survives = reading.survives or reading.lingers
+    if (parts or (reading.is_retired and survives)) and not reading.fully:
         reading.superseded_by = [*reading.superseded_by, *(ref for each in parts for ref in each.refs)]
         reading.note = PARTLY
-        reading.explains = not (reading.survives or any(each.partial for each in parts))
+        reading.explains = not (survives or any(each.partial for each in parts))
         if reading.is_retired or not reading.status:
             reading.status = "current"
 
@@ -196,6 +211,7 @@ def _take(reading: Reading, claim: Claim, status: str) -> None:
         status = "superseded"
     was_superseded = reading.status == "superseded" and status == "deprecated"
     reading.status, reading.note = "superseded" if was_superseded else status, ""
+    reading.hedged = claim.hedged
     reading.date, reading.definite = claim.date or reading.date, claim.alone or claim.names_agent
     if not reading.is_retired:
         reading.superseded_by = ()

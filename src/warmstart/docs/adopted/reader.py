@@ -40,8 +40,8 @@ def _read(path: str, text: str) -> Doc | None:
     stated = _stated(doc, layout)
     if name.is_template(has_status=bool(doc.status)) or (name.may_be_category and not doc.status):
         return None
-    _apply_fields(doc, layout, name)
-    notices = [notice(field.value, path, remark=bool(doc.status)) for field in layout.of("banner")]
+    _apply_fields(doc, layout, name, stated)
+    notices = [_banner(doc, layout, field) for field in layout.of("banner")]
     if words.among("status_folders", name.folder):
         notices.append(meaning.read(name.folder, path))
     _apply_notices(doc, [meaning.read(tag, path), *notices] if tag else notices, stated)
@@ -81,6 +81,18 @@ def notice(text: str, path: str, *, remark: bool = True) -> Reading:
     return reading
 
 
+def _banner(doc: Doc, layout: Layout, field: Field) -> Reading:
+    """A paragraph below the title. One that is not set off and cites nothing may be the decision itself."""
+    reading = notice(field.value, doc.path, remark=bool(doc.status))
+    if reading.lingers:
+        from warmstart.docs.adopted.doubts import is_refusal
+
+        noted = words.table("phrases").get(words.squeeze(field.value[:30].partition(":")[0])) == "filler"
+        if noted or reading.mentions or layout.text[field.first] in ">:":
+            reading.survives |= not is_refusal(doc.raw_status)
+    return reading
+
+
 def status_tag(title: str) -> tuple[str, str]:
     """`[superseded] Use queues` as its tag and the rest."""
     for opener, closer in ("[]", "()", "（）", "【】"):
@@ -114,7 +126,8 @@ def _stated(doc: Doc, layout: Layout) -> Reading:
     return chosen
 
 
-def _apply_fields(doc: Doc, layout: Layout, name: naming.Name) -> None:
+def _apply_fields(doc: Doc, layout: Layout, name: naming.Name, stated: Reading) -> None:
+    doubts = []
     for field in layout.of("supersedes", "related", *_VERBS):
         if not field.value:
             continue
@@ -128,14 +141,24 @@ def _apply_fields(doc: Doc, layout: Layout, name: naming.Name) -> None:
         if not refs or field.key in ("supersedes", "related"):
             continue
         if reading.note and doc.is_retired:
-            continue  # an earlier, partial step
+            doubts.append(reading)
+            continue
         doc.superseded_by = [*doc.superseded_by, *refs]
+        # Under a Status heading it is the next step. As a field of its own it contradicts the status.
+        later = any(each.body <= field.first < each.end for each in layout.status_sections)
         if reading.note:
-            doc.status, doc.note = doc.status or "current", PARTLY
+            doc.status, doc.note = doc.status or "current", reading.note
         elif doc.note != PARTLY and not doc.is_retired:
-            # Under a Status heading it is the next step. As a field of its own it contradicts the status.
-            later = any(each.body <= field.first < each.end for each in layout.status_sections)
+            later = later and not (reading.hedged and doc.status == "current")
             doc.status, doc.note = (doc.status, UNCLEAR) if doc.status and not later else ("superseded", "")
+        elif later and doc.status == "deprecated":
+            doc.status = "superseded"
+    for each in doubts:
+        # A doubt about some other record than the successor is about an earlier, partial step.
+        if not doc.superseded_by or overlap(each.superseded_by, doc.superseded_by):
+            if not stated.fully:
+                doc.status, doc.note = "current", each.note
+            doc.superseded_by = [*doc.superseded_by, *each.superseded_by]
 
 
 def _is_older(ref: str, name: naming.Name, doc: Doc) -> bool:
@@ -151,12 +174,14 @@ def _apply_notices(doc: Doc, notices: list[Reading], stated: Reading) -> None:
     """A banner gives the status where nothing else does, and otherwise can only raise a doubt."""
     for each in notices:
         doc.supersedes = [*doc.supersedes, *each.supersedes]
-        if each.note == PARTLY or (each.survives and doc.is_retired):
+        awaited = each.note == UNCLEAR and each.superseded_by
+        if each.note == PARTLY or awaited or (each.survives and doc.is_retired):
             earlier = each.superseded_by and not overlap(each.superseded_by, doc.superseded_by)
             if doc.is_retired and (stated.fully or each.explains or (earlier and doc.superseded_by)):
                 doc.superseded_by = doc.superseded_by or each.superseded_by
                 continue
-            doc.status, doc.note = "current" if doc.is_retired else doc.status or "current", PARTLY
+            doc.status = "current" if doc.is_retired else doc.status or "current"
+            doc.note = UNCLEAR if awaited else PARTLY
         elif each.is_retired and doc.status and not doc.is_retired:
             doc.note = doc.note or UNCLEAR
         elif (
