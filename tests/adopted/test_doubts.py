@@ -1,6 +1,10 @@
 """A retired status that the record itself puts in doubt, and the look-alikes that do not."""
 
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.adopted.styles import BODY, PATH, STYLES, record
 from warmstart.docs.adopted.reader import read
@@ -37,6 +41,7 @@ AWAITED = [
     "Superseded (pending) by ADR-9",
     "Superseded by ADR-9 (once accepted)",
     "Superseded by ADR-9 (planned)",
+    "Superseded by ADR-9 (proposed); ADR-3 accepted 2026-06-01",
     "Superseded by ADR-9 (proposed: move to streams)",
     "Superseded by ADR-9 (Use streams) (proposed)",
     "Deprecated in favour of ADR-9 (proposed)",
@@ -145,6 +150,7 @@ def test_a_remark_that_keeps_a_rule_keeps_the_record_visible(head):
         "Superseded by ADR-9 (accepted)",
         "Superseded by ADR-9 (proposed 2026-04-01, accepted 2026-05-01)",
         "Superseded by ADR-9 (was: Proposed)",
+        "Superseded by ADR-9 (proposed); ADR-9 accepted 2026-06-01",
         "Superseded by ADR-9 while still a draft",
         "Superseded by ADR-9. Proposed 2025-01-01.",
         "Superseded by ADR-9\n\nProposed",
@@ -207,3 +213,22 @@ def test_a_doubtful_record_can_be_retired_for_good(text):
 def test_a_successor_under_the_status_heading_is_the_step_after_deprecation():
     assert stating("Deprecated\n\n**Superseded by**:\n- ADR-9").status == "superseded"
     assert stating("Deprecated\n\nDeprecated by ADR-9").status == "deprecated"
+
+
+def test_retired_beside_a_successor_field_is_superseded():
+    assert headed("- 状態: 廃止\n- 後継: ADR-9").status == "superseded"
+    assert headed("- Status: Rejected\n- Successor: ADR-9").status == "deprecated"
+
+
+@pytest.mark.parametrize("head", ELSEWHERE + REMARKS)
+def test_a_doubt_counts_however_the_file_was_saved(head):
+    saved = "\ufeff" + unicodedata.normalize("NFD", text_of(head)).replace("\n", "\r\n")
+    assert not read(PATH, saved).is_retired
+
+
+PIECES = ["Superseded", "by", "ADR-9", "proposed", "only", "stays", "section", "2", "once", *"().,:—\n"]
+
+
+@given(st.lists(st.sampled_from(PIECES)))
+def test_nothing_that_follows_hides_a_record_whose_successor_is_undecided(pieces):
+    assert not stating(f"Superseded by ADR-9 (proposed). {' '.join(pieces)}").is_retired

@@ -116,6 +116,11 @@ def _is_of_the_successor(found: list[Token], index: int) -> bool:
         return False  # a title, such as "Draft storage"
     if found[index][0] != "if" and "current" in _kinds(_after(found, index, ("line", "leave", "stop"))):
         return False  # "proposed in May, accepted in June"
+    cited = [token for token in found[max(0, index - _REACH) : index] if token[0] == "ref"]
+    if any(
+        ref in cited and kind == "current" for ref, (kind, _) in pairwise(_after(found, index, ("line",)))
+    ):
+        return False  # "by ADR-9 (proposed); ADR-9 accepted in June"
     earlier = _kinds(_before(found, index - len(before), ("line",)))
     if "ref" in own or not earlier:
         return "ref" in own

@@ -151,8 +151,9 @@ def _apply_fields(doc: Doc, layout: Layout, name: naming.Name, stated: Reading) 
         elif doc.note != PARTLY and not doc.is_retired:
             later = later and not (reading.hedged and doc.status == "current")
             doc.status, doc.note = (doc.status, UNCLEAR) if doc.status and not later else ("superseded", "")
-        elif later and doc.status == "deprecated":
-            doc.status = "superseded"
+        elif doc.status == "deprecated" and not stated.fully:
+            retired = words.table("phrases").get(words.squeeze(doc.raw_status)) == "retired"
+            doc.status = "superseded" if later or retired else doc.status
     for each in doubts:
         # A doubt about some other record than the successor is about an earlier, partial step.
         if not doc.superseded_by or overlap(each.superseded_by, doc.superseded_by):
