@@ -11,6 +11,7 @@ from warmstart.base.messages import LANGUAGES, wordings
 from warmstart.base.repo import Repo
 from warmstart.checks import registry
 from warmstart.checks.one_file import lint
+from warmstart.docs.catalog import Catalog
 from warmstart.tasks.rules import after_edit
 
 A, B = "docs/decisions/a.md", "docs/decisions/b.md"
@@ -68,7 +69,7 @@ def test_check_and_the_edit_hook_agree_on_each_rule(project, code, fields):
     project.doc(B, "ADR-0002", "B", **fields)
     rows = project.json("check", status=None)
     assert [(row["code"], row["path"]) for row in rows] == ([(code, B)] if code else [])
-    assert [each.as_json() for each in lint(Repo(str(project.root)), B)] == rows
+    assert [each.as_json() for each in lint(Catalog(Repo(str(project.root))), B)] == rows
     assert "ghp_" not in str(rows)
 
 
@@ -84,7 +85,7 @@ def test_duplicate_ids_are_found_whatever_their_spelling(project):
     project.doc(OLD, "ADR-0001", "Old", "archived")
     project.doc(B, "adr-1", "B")
     assert found(project) == [("duplicate-id", OLD), ("duplicate-id", B)]
-    assert [each.code for each in lint(Repo(str(project.root)), B)] == ["duplicate-id"]
+    assert [each.code for each in lint(Catalog(Repo(str(project.root))), B)] == ["duplicate-id"]
 
 
 def test_a_half_finished_supersession_and_the_router_link_are_both_reported_and_fix_mends_the_first(project):
@@ -94,7 +95,7 @@ def test_a_half_finished_supersession_and_the_router_link_are_both_reported_and_
     project.write("AGENTS.md", f"See [A]({A}).\n")
     assert found(project) == [("half-superseded", A), ("router-retired", "AGENTS.md")]
     for path in (A, B):
-        assert [each.code for each in lint(Repo(str(project.root)), path)] == ["half-superseded"]
+        assert [each.code for each in lint(Catalog(Repo(str(project.root))), path)] == ["half-superseded"]
     assert found(project, "--fix") == [("router-retired", "AGENTS.md")]
     assert "status: superseded" in project.read(A)
 
@@ -140,7 +141,7 @@ def test_fix_fills_fields_and_follows_moved_documents_but_chooses_no_status(proj
 def test_routers_and_skills(project, path, text, code):
     project.doc(OLD, "ADR-0001", "Old", "archived")
     project.write(path, text)
-    assert [each.code for each in lint(Repo(str(project.root)), path)] == ([code] if code else [])
+    assert [each.code for each in lint(Catalog(Repo(str(project.root))), path)] == ([code] if code else [])
     project.commit()
     assert found(project) == ([(code, path)] if code else [])
 
@@ -164,8 +165,9 @@ def test_tasks_issues_and_settings_are_checked_too(project):
     for guess in ("language", "router_lines", "revival"):
         assert f"Did you mean `{guess}`" in str(rows)
     for row in rows[:2]:
-        judge = after_edit if row["path"].startswith("handoffs/") else lint
-        assert [each.code for each in judge(Repo(str(project.root)), row["path"])] == [row["code"]]
+        repo, path = Repo(str(project.root)), row["path"]
+        again = after_edit(repo, path) if path.startswith("handoffs/") else lint(Catalog(repo), path)
+        assert [each.code for each in again] == [row["code"]]
 
 
 @pytest.fixture

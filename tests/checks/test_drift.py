@@ -59,11 +59,13 @@ def test_a_current_non_goal_guards_its_terms_and_a_draft_does_not(project):
 
 def test_hooks_get_the_same_answers_with_exceptions_applied(reversal):
     text = "save_address(1)\nsave_address(2)\n"
-    assert [each.line for each in drift.revivals(catalog(reversal), "a.py", text, "save_address(1)\n")] == [2]
-    assert drift.revivals(catalog(reversal), "a.py", text, added=set()) == []
+    assert [
+        each.line for each in drift.Watch(catalog(reversal)).revivals("a.py", text, "save_address(1)\n")
+    ] == [2]
+    assert drift.Watch(catalog(reversal)).revivals("a.py", text, added=set()) == []
     reversal.run("allow", "src", "--rule", "revival", "--reason", "migration")
-    assert drift.revivals(catalog(reversal), "src/a.py", text) == []
-    assert drift.revivals(catalog(reversal), "src2/a.py", text)
+    assert drift.Watch(catalog(reversal)).revivals("src/a.py", text) == []
+    assert drift.Watch(catalog(reversal)).revivals("src2/a.py", text)
     marked = citations.retired_lines(catalog(reversal), "ADR-0002\nper adr-1\n주소 테이블에 저장\n")
     assert [line for line, label in marked if "ADR-0001" in label] == [2, 3]
 
@@ -145,7 +147,7 @@ def test_with_no_terms_or_governed_paths_a_hook_loads_no_matcher(project):
     script = (
         "import sys; from warmstart.base.repo import Repo; from warmstart.docs import drift, catalog\n"
         "c = catalog.Catalog(Repo.open())\n"
-        "drift.revivals(c, 'a.py', 'x'), drift.undecided(c, 'a.py'), drift.governing(c, 'a.py')\n"
+        "drift.Watch(c).revivals('a.py', 'x'), drift.undecided(c, 'a.py'), drift.governing(c, 'a.py')\n"
         "print(*sys.modules)"
     )
     loaded = set(project.call(sys.executable, "-c", script).stdout.split())

@@ -18,13 +18,14 @@ from warmstart.base.messages import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any, TypeVar
 
     from warmstart.base.repo import Repo
 
     T = TypeVar("T")
 
+MANY = 200  # files, from which it pays to read on several cores
 _SECOND = 1_000_000_000
 _TICK = 20_000_000
 
@@ -48,9 +49,9 @@ def checkout_key(config_path: str) -> str | None:
     return f"{__version__}:{os.stat(PACKAGE).st_mtime_ns}:{signature(status)}"
 
 
-def stamp(listing: files.Listing) -> str | None:
+def stamp(listing: files.Listing, last_change: int | None = None) -> str | None:
     """One key for the state of many files; None while any of them has only just changed."""
-    if _unsettled(listing):
+    if (last_change is None or last_change > time.time_ns() - 2 * _SECOND) and _unsettled(listing):
         return None
     names = zlib.crc32("\0".join(listing).encode(errors="replace"))
     return f"{names}:{hash(tuple(listing.values()))}"
@@ -69,63 +70,101 @@ def view(repo: Repo, name: str, key: str | None, build: Callable[[], T]) -> T:
     if value is None:
         value = build()
         if key is not None:
-            store(repo, name, key, value)
+            store(repo, name, key, value, may_lapse=True)
     return value
 
 
-def records(repo: Repo, name: str, listing: files.Listing, parse: Callable[[str], T]) -> dict[str, T]:
-    """`parse(path)` for each listed file, in path order, called again only for files that changed."""
-    unsettled = _unsettled(listing)
+def records(
+    repo: Repo, name: str, listing: files.Listing, parse: Callable[[str], T], slack: int = 0
+) -> dict[str, T]:
+    """`parse(path)` for each listed file, in path order, called again only for files that changed.
+
+    Up to `slack` edited files are not worth saving all the others for, and are parsed again next time.
+    """
     # Three columns are much quicker to load and to compare than an entry for each file.
     paths, marks, kept = load(repo, name, "records") or ([], [], [])
     values: dict[str, T] = dict(zip(paths, kept, strict=True))
     before = dict(zip(paths, marks, strict=True))
     now: dict[str, int | None] = dict(zip(listing, map(hash, listing.values()), strict=True))
-    if now == before:
+    stale = sorted([path for path, mark in now.items() if before.get(path) != mark])
+    if not stale and len(now) == len(before):
         return values
-    for path in sorted(path for path, mark in now.items() if before.get(path) != mark):
-        try:
-            values[path] = parse(path)
-        except FileNotFoundError:
-            del now[path]  # deleted since it was listed
-        else:
-            now[path] = None if path in unsettled else now[path]
-    if now.keys() != before.keys():
+    unsettled = _unsettled({path: listing[path] for path in stale})
+    parsed = parse_all(parse, stale)
+    values.update(parsed)
+    for path in stale:
+        if path not in parsed:
+            del now[path]
+        elif path in unsettled:
+            now[path] = None
+    if not len(values) == len(now) == len(before):
         values = {path: values[path] for path in sorted(now)}
-    if now != before:
-        sure = {**values, **dict.fromkeys(unsettled & now.keys())} if unsettled else values
-        store(repo, name, "records", [list(sure), list(map(now.get, sure)), list(sure.values())])
+    elif len(stale) <= slack or now == before:
+        return values
+    sure = {**values, **dict.fromkeys(unsettled & now.keys())} if unsettled else values
+    columns = [list(sure), list(map(now.get, sure)), list(sure.values())]
+    store(repo, name, "records", columns, may_lapse=len(sure) < MANY)
     return values
+
+
+def parse_all(parse: Callable[[str], T], paths: list[str]) -> dict[str, T]:
+    """`parse(path)` for those that still exist, in any order. It may run in another process."""
+
+    def parse_each(share: Sequence[str]) -> dict[str, T]:
+        parsed = {}
+        for path in share:
+            try:
+                parsed[path] = parse(path)
+            except FileNotFoundError:
+                continue  # deleted since it was listed
+        return parsed
+
+    if len(paths) < MANY:
+        return parse_each(paths)
+    from warmstart.base.parallel import spread
+
+    return spread(parse_each, paths)
 
 
 def load(repo: Repo, name: str, key: str) -> Any:
     """The value stored under this key, or None."""
+    body = load_bytes(repo, f"{name}.json", key)
+    try:
+        return json.loads(body) if body else None
+    except ValueError:
+        return None
+
+
+def store(repo: Repo, name: str, key: str, value: object, *, may_lapse: bool = False) -> None:
+    """What `may_lapse` is stored sooner, but another window may miss it and have to build it too."""
+    if repo.cache_key is not None:
+        body = json.dumps(value, separators=(",", ":"), check_circular=False)
+        store_bytes(repo, f"{name}.json", key, body.encode(), may_lapse=may_lapse)
+
+
+def load_bytes(repo: Repo, file_name: str, key: str) -> bytes | None:
     if repo.cache_key is None:
         return None
-    expected = _header(repo, name, key)
+    expected = _header(repo, file_name, key)
     try:
-        with open(os.path.join(repo.root, ".warmstart", "cache", f"{name}.json"), "rb") as file:
-            if file.read(len(expected)) != expected.encode():
+        with open(os.path.join(repo.root, ".warmstart", "cache", file_name), "rb") as file:
+            if file.read(len(expected)) != expected:
                 return None
             check, body = file.readline(16), file.read()
-        return json.loads(body) if int(check) == zlib.crc32(body) else None
+        return body if int(check) == zlib.crc32(body) else None
     except (OSError, ValueError):
         return None
 
 
-def store(repo: Repo, name: str, key: str, value: object) -> None:
+def store_bytes(repo: Repo, file_name: str, key: str, body: bytes, *, may_lapse: bool = False) -> None:
     if repo.cache_key is None:
         return
-    body = json.dumps(value, separators=(",", ":"), check_circular=False)
+    head = b"%b%d\n" % (_header(repo, file_name, key), zlib.crc32(body))
     try:
-        text = f"{_header(repo, name, key)}{zlib.crc32(body.encode())}\n{body}"
-        path = os.path.join(repo.private("cache"), f"{name}.json")
-        if os.path.islink(path):
-            os.unlink(path)
-        files.write_text(path, text, durable=False)
+        files.write_derived(os.path.join(repo.private("cache"), file_name), head, body, may_lapse=may_lapse)
     except (OSError, UserError):
         pass  # a read-only or full disk makes us slower, not wrong
 
 
-def _header(repo: Repo, name: str, key: str) -> str:
-    return json.dumps([repo.cache_key, name, key]) + "\n"
+def _header(repo: Repo, file_name: str, key: str) -> bytes:
+    return json.dumps([repo.cache_key, file_name.partition(".")[0], key]).encode() + b"\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from warmstart.base.text import fold
 
@@ -14,6 +15,7 @@ _NAMED_MONTH = (
 )
 
 
+@lru_cache(maxsize=1024)  # a thousand documents have far fewer dates
 def iso_date(text: str) -> str | None:
     """`YYYY-MM-DD` for the date that `text` starts with; None if it is no date, or could be two."""
     text = fold(text.strip())

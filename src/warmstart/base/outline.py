@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from itertools import accumulate, count, islice
+from itertools import accumulate
 
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import say
@@ -12,13 +12,12 @@ from warmstart.base.text import BOM, lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
 _CODE_SPAN = r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)"
-_LINK = (
-    r"\]\(\s*+(?:<([^<>]*+)>|((?:[^\s()]++|\([^\s()]*+\))++))"
-    r"|^ {0,3}\[(?!\^)[^\]]++\]:\s*+<?([^\s>]++)>?\s*+(?:[\"'(].*)?$"
-)
+_LINK = r"\]\(\s*+(?:<([^<>]*+)>|((?:[^\s()]++|\([^\s()]*+\))++))"
+_LINK_OR_DEFINITION = _LINK + r"|^ {0,3}\[(?!\^)[^\]]++\]:\s*+<?([^\s>]++)>?\s*+(?:[\"'(].*)?$"
+_HEADING_MARKS = frozenset("#=-")
 
 
 class Heading:
@@ -35,18 +34,77 @@ class Heading:
         self.end = body
 
 
+class Prose:
+    """A text's lines, their offsets, and the indexes of those outside front matter, fences and comments."""
+
+    __slots__ = ("lines", "rows", "starts")
+
+    def __init__(self, text: str) -> None:
+        offset = int(text.startswith(BOM))
+        self.lines = lines_of(text[offset:])
+        self.starts = list(accumulate(map(len, self.lines), initial=offset))
+        self.rows: Sequence[int] = range(_front_matter_lines(self.lines), len(self.lines))
+        # Looking for one character is many times quicker than looking for three.
+        if (
+            ("`" in text and "```" in text)
+            or ("~" in text and "~~~" in text)
+            or ("<" in text and "<!--" in text)
+        ):
+            self.rows = list(_outside_blocks(self.lines, self.rows))
+
+    def headings(self) -> list[Heading]:
+        """`# ATX` and underlined headings, in order."""
+        lines = self.lines
+        marked = [row for row in self.rows if lines[row].lstrip()[:1] in _HEADING_MARKS]
+        hashed = [row for row in marked if "#" in lines[row]]
+        # The other lines matter only as what an underline may stand below.
+        underlined = any(not lines[row].strip().strip("=-") for row in marked)
+        found = self._headings_among(self.rows if underlined else hashed)
+        _close_sections(found, self.starts[-1])
+        return found
+
+    def _headings_among(self, rows: Sequence[int]) -> list[Heading]:
+        lines, starts = self.lines, self.starts
+        found: list[Heading] = []
+        paragraph: list[int] = []
+        for row in rows:
+            line = lines[row]
+            content, deep = line.strip(), line.startswith(("    ", "\t"))
+            if paragraph and (row != paragraph[-1] + 1 or not content):
+                paragraph = []
+            if not content or (deep and not paragraph):
+                continue
+            rest = content.lstrip("#")
+            level = len(content) - len(rest)
+            if not deep and 0 < level < 7 and not rest[:1].strip():
+                found.append(Heading(level, _title(rest), row + 1, starts[row], starts[row + 1]))
+            elif deep or content[0] not in "=-" or content.strip(content[0]):
+                paragraph.append(row)
+            elif paragraph and not re.match(r"[-*+]\s|\d+[.)]\s|[>|<]", lines[paragraph[0]].strip()):
+                first, title = paragraph[0], " ".join(lines[each].strip() for each in paragraph)
+                found.append(
+                    Heading(1 + (content[0] == "-"), title, first + 1, starts[first], starts[row + 1])
+                )
+            elif content[0] == "=" or len(content) == 2:
+                paragraph.append(row)
+        return found
+
+
 def prose_lines(text: str) -> Iterator[tuple[int, int, str]]:
-    """Number, offset and text (with its line end) of each line outside front matter, fences and comments."""
-    offset = int(text.startswith(BOM))
-    lines = lines_of(text[offset:])
-    placed = zip(count(1), accumulate(map(len, lines), initial=offset), lines, strict=False)
-    body = islice(placed, _front_matter_lines(lines), None)
-    return _outside_blocks(body) if "```" in text or "~~~" in text or "<!--" in text else body
+    """Number, offset and text (with its line end) of each line of prose."""
+    prose = Prose(text)
+    lines, starts = prose.lines, prose.starts
+    return ((row + 1, starts[row], lines[row]) for row in prose.rows)
 
 
-def _outside_blocks(body: Iterator[tuple[int, int, str]]) -> Iterator[tuple[int, int, str]]:
+def headings(text: str) -> list[Heading]:
+    return Prose(text).headings()
+
+
+def _outside_blocks(lines: list[str], rows: Sequence[int]) -> Iterator[int]:
     fence, fence_indent, in_comment = "", 0, False
-    for number, start, line in body:
+    for row in rows:
+        line = lines[row]
         content = line.lstrip()
         if fence:
             closes = content.startswith(fence) and not content.lstrip(fence[0]).strip()
@@ -57,7 +115,7 @@ def _outside_blocks(body: Iterator[tuple[int, int, str]]) -> Iterator[tuple[int,
         elif ("```" in line or "~~~" in line) and (opening := _opening_fence(line)):
             fence, fence_indent = opening
         else:
-            yield number, start, line
+            yield row
 
 
 def _opening_fence(line: str) -> tuple[str, int] | None:
@@ -84,40 +142,6 @@ def _front_matter_lines(lines: list[str]) -> int:
     return 0
 
 
-def headings(text: str) -> list[Heading]:
-    """`# ATX` and underlined headings, in order."""
-    found: list[Heading] = []
-    paragraph: list[tuple[int, int, str]] = []
-    previous = 0
-    for number, start, line in prose_lines(text):
-        content = line.strip()
-        if number != previous + 1 or not content:
-            paragraph = []
-        previous = number
-        if not content or (line.startswith(("    ", "\t")) and not paragraph):
-            continue
-        if content[0] not in "#=-":
-            paragraph.append((number, start, content))
-            continue
-        level = len(content) - len(content.lstrip("#"))
-        shallow = not line.startswith(("    ", "\t"))
-        if shallow and 0 < level < 7 and not content[level : level + 1].strip():
-            found.append(Heading(level, _title(content[level:]), number, start, start + len(line)))
-            paragraph = []
-        elif shallow and content[0] in "=-" and not content.strip(content[0]):
-            if paragraph and not re.match(r"[-*+]\s|\d+[.)]\s|[>|<]", paragraph[0][2]):
-                title = " ".join(part for _, _, part in paragraph)
-                found.append(Heading(1 + (content[0] == "-"), title, *paragraph[0][:2], start + len(line)))
-            elif content[0] == "=" or len(content) == 2:
-                paragraph.append((number, start, content))
-                continue
-            paragraph = []
-        else:
-            paragraph.append((number, start, content))
-    _close_sections(found, len(text))
-    return found
-
-
 def _title(rest: str) -> str:
     bare = rest.rstrip("#")
     return (bare if not bare[-1:].strip() else rest).strip()
@@ -137,12 +161,14 @@ def links(text: str) -> list[tuple[int, int, str]]:
     """Line, offset and target (as written) of each link, image and link definition."""
     if "](" not in text and "]:" not in text:
         return []
-    found = []
-    for number, start, line in prose_lines(text):
-        if "]" in line and ("](" in line or "]:" in line):
-            for link in re.finditer(_LINK, without_code(line)):
+    prose, found = Prose(text), []
+    lines = prose.lines
+    for row in [row for row in prose.rows if "]" in lines[row]]:
+        line = lines[row]
+        if "](" in line or "]:" in line:
+            for link in re.finditer(_LINK_OR_DEFINITION if "]:" in line else _LINK, without_code(line)):
                 group = link.lastindex or 0
-                found.append((number, start + link.start(group), link[group]))
+                found.append((row + 1, prose.starts[row] + link.start(group), link[group]))
     return found
 
 
@@ -167,7 +193,7 @@ def link_path(source: str, target: str) -> str | None:
 
 def refuse_conflict(text: str) -> None:
     """Raise Unreadable if the text holds an unresolved merge. An example in a code fence is not one."""
-    if "<<<<<<< " in text and ">>>>>>> " in text:
+    if "<" in text and "<<<<<<< " in text and ">>>>>>> " in text:
         for number, _, line in prose_lines(text):
             if line.startswith("<<<<<<< "):
                 raise Unreadable(say("base.merge_markers"), line=number)

@@ -48,7 +48,7 @@ class Repo:
     def __init__(self, root: str, settings: config.Config | None = None) -> None:
         """`settings` stands in for a config that is not written yet; nothing is cached then."""
         self.root = root
-        self._real_folders: dict[str, tuple[str, bool]] = {}  # and whether all in it is ours to use
+        self._real_folders: dict[str, str] = {}  # "" unless all in it is ours to use
         self._private: dict[str, str] = {}
         self.cache_key = None if settings else cache.checkout_key(os.path.join(root, config.PATH))
         self.config = settings or config.Config(cache.view(self, "config", "", self._read_config))
@@ -75,17 +75,25 @@ class Repo:
 
     def absolute(self, path: str) -> str:
         """Where `path` really is. Refused if `..` or a symlink leads out of the working tree."""
-        folder, _, name = path.rpartition("/")
-        if folder not in self._real_folders:
-            real = os.path.realpath(os.path.join(self.root, folder.replace("\0", "")))
-            self._real_folders[folder] = os.path.join(real, ""), bool(self._inside(real))
-        start, is_inside = self._real_folders[folder]
-        real = start + name
-        if name in ("", ".", "..") or os.sep in name or ":" in name or os.path.islink(real):
-            real, is_inside = os.path.realpath(os.path.join(start, name.replace("\0", ""))), False
-        if "\0" in path or path.startswith("/") or (not is_inside and self._inside(real) is None):
+        real = self._in_own_folder(path)
+        if real and not os.path.islink(real):
+            return real
+        real = os.path.realpath(os.path.join(self.root, path.replace("\0", "")))
+        if "\0" in path or path.startswith("/") or self._inside(real) is None:
             raise Unreadable(say("base.outside"), path=path)
         return real
+
+    def _in_own_folder(self, path: str) -> str:
+        """Where a plain name in one of our folders is, unless it is a symlink; "" for any other path."""
+        folder, _, name = path.rpartition("/")
+        if not folder or name in ("", ".", "..") or os.sep in name or ":" in name or "\0" in path:
+            return ""
+        if folder not in self._real_folders:
+            real = os.path.realpath(os.path.join(self.root, folder))
+            is_ours = self._inside(real) and not folder.startswith("/")
+            self._real_folders[folder] = os.path.join(real, "") if is_ours else ""
+        start = self._real_folders[folder]
+        return start and start + name
 
     def _inside(self, real: str) -> str | None:
         """As `below_root`, but git's own folder counts as outside."""
@@ -119,6 +127,11 @@ class Repo:
 
     def read(self, path: str) -> str:
         """Raises FileNotFoundError if the file is absent, and Unreadable if it is no UTF-8 text."""
+        if files.NO_LINK and (real := self._in_own_folder(path)):
+            try:
+                return files.read_text(real, flags=files.NO_LINK)  # spares asking whether it is a link
+            except Unreadable:
+                pass  # it is one, or has a fault that is met again below
         try:
             return files.read_text(self.absolute(path))
         except Unreadable as error:
@@ -128,6 +141,13 @@ class Repo:
         try:
             return self.read(path)
         except FileNotFoundError:
+            return None
+
+    def text_now(self, path: str) -> str | None:
+        """None if the file is gone or is no text. Whoever owns the file reports the latter."""
+        try:
+            return self.read_optional(path)
+        except UserError:
             return None
 
     def write(self, path: str, text: str) -> bool:

@@ -41,6 +41,7 @@ _LABELS = (
     "bearer",
     "비밀번호",
 )
+_MARKERS = (*_SHAPE_OF, *_LABELS)
 # After a label, only a long run of letters mixed with digits: not a word, a path, a call or a placeholder.
 _LABELLED = (
     r"""(?i:{label}(?:_?(?:access_)?key)?["']?\s{{0,5}}[:=]\s{{0,5}}|bearer\s)["'`]?"""
@@ -51,8 +52,11 @@ _LABELLED = (
 
 def _patterns(text: str) -> list[str]:
     lower = text.lower()
-    shapes = dict.fromkeys([_SHAPE_OF[marker] for marker in _SHAPE_OF if marker in lower])
-    labels = [label for label in _LABELS if label in lower and _is_assigned(label, lower)]
+    found = [marker for marker in _MARKERS if marker in lower]
+    if not found:
+        return []
+    shapes = dict.fromkeys([_SHAPE_OF[marker] for marker in found if marker in _SHAPE_OF])
+    labels = [label for label in found if label in _LABELS and _is_assigned(label, lower)]
     return [*shapes, *(_LABELLED.format(label=label) for label in labels)]
 
 

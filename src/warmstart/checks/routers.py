@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 
-from warmstart.base import cache, git, outline
+from warmstart.base import cache, outline
 from warmstart.base.findings import Rule
 from warmstart.base.text import lines_of, nfc, one_line
-from warmstart.docs import allowed, rules
-from warmstart.docs.changes import text_now
+from warmstart.docs import rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +52,8 @@ def is_loaded_by_agents(path: str) -> bool:
 
 def find(repo: Repo, untracked: Iterable[str]) -> list[str]:
     """Each such file once, though it be linked under two names."""
+    from warmstart.base import git
+    from warmstart.docs import allowed
 
     def tracked() -> list[str]:
         return list(
@@ -71,7 +72,7 @@ def find(repo: Repo, untracked: Iterable[str]) -> list[str]:
 
 def check(catalog: Catalog, path: str) -> Iterator[Finding]:
     repo = catalog.repo
-    text = text_now(repo, path) or ""
+    text = repo.text_now(path) or ""
     links = [(line, outline.link_path(path, target) or "") for line, _, target in outline.links(text)]
     if is_router(path):
         size = sum(1 + len(line) // _LINE_WIDTH for line in lines_of(text))

@@ -26,22 +26,25 @@ _STRAY = (task_rules.INDEX_DETAIL.code, task_rules.INDEX_HEADING.code, task_rule
 
 def check(repo: Repo, paths: Sequence[str] = (), base: str | None = None, cwd: str = ".") -> list[Finding]:
     """The findings, errors first. "Changed" is against the merge base with `base`, or else against HEAD."""
-    changes, catalog = Changes.since(repo, base), Catalog(repo)
-    wanted = _scope(catalog, changes, paths, cwd)
-    written = list(filter(wanted, changes.written))
-    found = [
-        *audit.check_all(catalog),
-        *audit.secrets(catalog, written),
-        *drift.in_changes(catalog, changes, written),
-        *settings.check(repo),
-        *task_rules.findings(repo),
-        *_of_issues(repo, written, wanted),
-    ]
+    catalog = Catalog(repo)
+    with audit.Audit(catalog) as documents:  # what needs no document's record is done meanwhile
+        changes = Changes.since(repo, base)
+        wanted = _scope(catalog, changes, paths, cwd)
+        written = list(filter(wanted, changes.written))
+        loaded = routers.find(repo, changes.added)
+        found = [
+            *settings.check(repo),
+            *task_rules.findings(repo),
+            *_of_issues(repo, written, wanted),
+            *audit.secrets(catalog, written),
+            *documents.findings(),
+        ]
+    found += drift.in_changes(catalog, changes, written)
     if any(map(catalog.places.of, (*changes.modified, *changes.deleted))):
         from warmstart.docs import frozen
 
         found += frozen.in_changes(changes)
-    for path in filter(wanted, routers.find(repo, changes.added)):
+    for path in filter(wanted, loaded):
         found += routers.check(catalog, path)
     return allowed.settle(repo, [finding for finding in found if wanted(finding.path)])
 

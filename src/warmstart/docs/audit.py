@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from warmstart.base import cache
 from warmstart.base.findings import Finding, Rule
-from warmstart.base.text import nfc
+from warmstart.base.text import checksum, nfc
 from warmstart.docs import premises, rules
 from warmstart.docs.catalog import EXTRAS, id_key
-from warmstart.docs.changes import text_now
 from warmstart.docs.model import Doc
 
 TYPE_CHECKING = False
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 SECRET = Rule("rules", "doc-secret", "error")
 
+_VIEW = "doc-findings"
 _LIVE_FIELDS = (
     "path",
     "id",
@@ -30,9 +31,30 @@ _LIVE_FIELDS = (
 )
 
 
-def check_all(catalog: Catalog) -> list[Finding]:
-    survey = catalog.view("doc-findings", lambda: _survey(catalog, catalog.docs))
-    return _complete(catalog, survey)
+class Audit:
+    """The rules on all documents. Many that must be read anew are begun at once, beside the caller's work."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._kept = catalog.stamp and cache.load(catalog.repo, _VIEW, catalog.stamp)
+        self._job = None
+        if not self._kept and len(catalog.listing) >= cache.MANY:
+            from warmstart.base.parallel import Job
+
+            self._job = Job(self._survey)
+
+    def __enter__(self) -> Audit:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._job:
+            self._job.close()
+
+    def findings(self) -> list[Finding]:
+        return _complete(self._catalog, self._kept or (self._job.result() if self._job else self._survey()))
+
+    def _survey(self) -> dict[str, list[Any]]:
+        return self._catalog.view(_VIEW, lambda: _survey(self._catalog, self._catalog.docs))
 
 
 def check_one(catalog: Catalog, path: str) -> list[Finding]:
@@ -53,7 +75,7 @@ def secrets(catalog: Catalog, paths: Iterable[str]) -> list[Finding]:
         if (place := catalog.places.of(path)) and place.holds_document(path):
             from warmstart.base.secrets import secret_line
 
-            if line := secret_line(text_now(catalog.repo, path) or ""):
+            if line := secret_line(catalog.repo.text_now(path) or ""):
                 doc = _read(catalog, path)
                 found.append(SECRET.finding(path, line, doc=doc.id if doc else None))
     return found
@@ -105,22 +127,22 @@ def _neighbours(catalog: Catalog, doc: Doc) -> list[Doc]:
     found = {doc.path: doc}
     names = [doc.id, doc.path, *doc.former_paths[-1:], *doc.supersedes, *doc.superseded_by, *doc.depends_on]
     for name in names:  # grows as successors are followed
-        for path in index.get(_key(name), "").split("\0"):
-            if path and path not in found and (other := _read(catalog, path)):
+        for entry in index.split(_key(name))[1:]:
+            path = entry.partition("//")[0]
+            if path not in found and (other := _read(catalog, path)):
                 found[path] = other
                 names += [other.id, other.path, *other.superseded_by] if other.is_retired else []
     return list(found.values())
 
 
-def _index(catalog: Catalog) -> dict[str, str]:
-    """For each rough name, the documents that bear it or supersede it."""
-    paths: dict[str, list[str]] = {}
-    for doc in catalog.docs:
-        for name in {doc.id, doc.path, *doc.supersedes}:
-            paths.setdefault(_key(name), []).append(doc.path)
-    return {key: "\0".join(each) for key, each in paths.items()}
+def _index(catalog: Catalog) -> str:
+    """Each document under the rough names that it bears or supersedes. One string loads many times faster."""
+    return "".join(
+        key + doc.path for doc in catalog.docs for key in set(map(_key, (doc.id, doc.path, *doc.supersedes)))
+    )
 
 
 def _key(name: str) -> str:
-    """What every spelling of a reference shares: a file's name, or an id's number."""
-    return nfc(name).strip().rpartition("/")[2] if "." in name else id_key(name).rpartition("-")[2]
+    """For what every spelling of a reference shares: a file's name, or an id's number. No path holds `//`."""
+    shared = nfc(name).strip().rpartition("/")[2] if "." in name else id_key(name).rpartition("-")[2]
+    return f"//{checksum(shared)}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 from warmstart.base import cache, files
 from warmstart.base.errors import UserError
@@ -40,7 +41,9 @@ class Catalog:
         self._extras = (
             {EXTRAS: files.status_of(os.stat(repo.absolute(EXTRAS)))} if repo.exists(EXTRAS) else {}
         )
-        self.stamp = cache.stamp({**self.listing, **self._extras} if self._extras else self.listing)
+        watched = {**self.listing, **self._extras} if self._extras else self.listing
+        self.last_change = files.last_change(watched)
+        self.stamp = cache.stamp(watched, self.last_change)
         self._rows: dict[str, dict[str, Any] | None] = {}
         self._has_all_rows = False
         self._metadata_key: str | None = None
@@ -78,7 +81,7 @@ class Catalog:
             row = (self._row(path) if len(self._rows) < _FEW else self._all_rows().get(path)) or {}
             return checksum(repr([item for item in sorted(row.items()) if item[0] not in _OF_LAYOUT]))
 
-        digests = cache.records(self.repo, "doc-digests", self.listing, digest)
+        digests = cache.records(self.repo, "doc-digests", self.listing, digest, slack=_FEW // 5)
         return checksum("".join([*digests, *digests.values()])) + str(cache.stamp(self._extras))
 
     def narrowed(self, docs: list[Doc]) -> Catalog:
@@ -241,6 +244,7 @@ class Catalog:
         }
 
 
+@lru_cache(maxsize=4096)
 def id_key(identifier: str) -> str:
     """An id without its spelling: `ADR-0009`, `adr 9` and `ADR9` are all `adr-9`."""
     text = fold(identifier).strip()

@@ -109,11 +109,3 @@ def known_files(repo: Repo, *patterns: str) -> list[str]:
     """The tracked and untracked files that match git pathspecs, ignored ones aside."""
     flags = ("-z", "--cached", "--others", "--exclude-standard")
     return sorted(set(git.paths(repo.root, "ls-files", *flags, "--", *patterns)))
-
-
-def text_now(repo: Repo, path: str) -> str | None:
-    """A file's text; None if it is gone or is no text. Whoever owns the file reports the latter."""
-    try:
-        return repo.read_optional(path)
-    except UserError:
-        return None

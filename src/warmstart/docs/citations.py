@@ -6,7 +6,6 @@ import re
 
 from warmstart.base.text import lines_of, nfc
 from warmstart.docs.catalog import id_key
-from warmstart.docs.changes import text_now
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,6 +75,6 @@ def citing(catalog: Catalog, docs: Collection[Doc]) -> list[tuple[str, list[int]
     live = [doc.path for doc in catalog.docs if not doc.is_retired and doc.path not in heirs]
     found = []
     for path in [*sorted(repo.scan(repo.config.handoffs)), *live]:
-        if lines := [line for line, _ in citations.find(text_now(repo, path) or "", path)]:
+        if lines := [line for line, _ in citations.find(repo.text_now(path) or "", path)]:
             found.append((path, list(dict.fromkeys(lines))))
     return found

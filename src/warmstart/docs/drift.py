@@ -60,6 +60,14 @@ class Watch:
             texts[path] = "".join(texts.get(each, "") for each in (doc.former_paths if doc else ())) or moved
         return texts
 
+    def revivals(
+        self, path: str, text: str, before: str | None = None, added: Collection[int] | None = None
+    ) -> list[Finding]:
+        """Terms in the new lines of `text`: those not in `before`, or those numbered in `added`."""
+        if not self or not self.applies_to(path):
+            return []
+        return _settled(self._catalog, self.findings(path, text, before, added))
+
     def findings(
         self, path: str, text: str, before: str | None = None, added: Collection[int] | None = None
     ) -> list[Finding]:
@@ -127,16 +135,6 @@ def _watched(catalog: Catalog) -> dict[str, list[list[Any]]]:
     return owners
 
 
-def revivals(
-    catalog: Catalog, path: str, text: str, before: str | None = None, added: Collection[int] | None = None
-) -> list[Finding]:
-    """Watch terms in the new lines of `text`: those not in `before`, or those numbered in `added`."""
-    watch = Watch(catalog)
-    if not watch or not watch.applies_to(path):
-        return []
-    return _settled(catalog, watch.findings(path, text, before, added))
-
-
 def undecided(catalog: Catalog, path: str) -> list[Finding]:
     """The undecided matters that a change to `path` would settle by accident."""
     return _settled(catalog, _undecided(_governed(catalog), path))
@@ -155,8 +153,6 @@ def governors(catalog: Catalog, path: str) -> list[Doc]:
 
 def in_changes(catalog: Catalog, changes: Changes, paths: Collection[str]) -> list[Finding]:
     """Both kinds of drift for the changed files among `paths`, before levels and exceptions."""
-    from warmstart.docs.changes import text_now
-
     if not paths:
         return []
     governed, watch = _governed(catalog), Watch(catalog)
@@ -164,7 +160,7 @@ def in_changes(catalog: Catalog, changes: Changes, paths: Collection[str]) -> li
     named = {}
     for path in paths:
         found += _undecided(governed, path)
-        text = text_now(catalog.repo, path) if watch and watch.applies_to(path) else None
+        text = catalog.repo.text_now(path) if watch and watch.applies_to(path) else None
         if text and watch.is_named_in(text):
             named[path] = text
     earlier = watch.earlier(changes, list(named)) if named else {}

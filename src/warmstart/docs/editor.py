@@ -8,7 +8,6 @@ from warmstart.base.messages import say
 from warmstart.base.text import nfc, one_line, today
 from warmstart.docs import extras
 from warmstart.docs.catalog import Catalog
-from warmstart.docs.changes import text_now
 from warmstart.docs.model import UNDECIDED
 
 TYPE_CHECKING = False
@@ -70,7 +69,7 @@ class Editor:
         same = [
             doc.path for doc in self.catalog.docs if doc.adopted and places.of(doc.path) is places.of(path)
         ]
-        return [(each, text_now(self.repo, each) or "") for each in same]
+        return [(each, self.repo.text_now(each) or "") for each in same]
 
     def set(self, doc: Doc, fields: Fields) -> None:
         """An empty value removes its field."""

@@ -10,7 +10,7 @@ from warmstart.base import frontmatter, outline
 from warmstart.base.errors import Unreadable
 from warmstart.base.files import MARKDOWN
 from warmstart.base.text import BOM, nfc
-from warmstart.docs.changes import known_files, text_now
+from warmstart.docs.changes import known_files
 from warmstart.docs.model import REFERENCE_FIELDS
 
 TYPE_CHECKING = False
@@ -99,7 +99,7 @@ def repair(repo: Repo, moves: Mapping[str, str], within: Collection[str] | None 
     for path in sorted(within):
         if nfc(path) in moves or os.path.islink(os.path.join(repo.root, path)):
             continue
-        text = text_now(repo, path)
+        text = repo.text_now(path)
         if (
             text
             and any(name in nfc(text) for name in names)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from warmstart.base.findings import Rule
 from warmstart.base.text import checksum, nfc, one_line, shell_word, today
-from warmstart.docs.changes import text_now
 from warmstart.docs.rules import DEAD_ID, names_a_file
 
 TYPE_CHECKING = False
@@ -41,7 +40,7 @@ def _doc_mark(repo: Repo, premise: Doc) -> str:
     from warmstart.base import frontmatter
     from warmstart.docs.wording import Wording
 
-    text = text_now(repo, premise.path) or ""
+    text = repo.text_now(premise.path) or ""
     matter = frontmatter.parse(text) if premise.field_lines else None
     return checksum(
         f"{premise.title}\n{premise.summary}\n{Wording(matter.body if matter else text).fingerprint}"
@@ -49,7 +48,7 @@ def _doc_mark(repo: Repo, premise: Doc) -> str:
 
 
 def _file_mark(repo: Repo, path: str) -> str:
-    text = text_now(repo, path) if names_a_file(path) and "://" not in path else None
+    text = repo.text_now(path) if names_a_file(path) and "://" not in path else None
     return "" if text is None else checksum("".join(text.split()))
 
 
@@ -120,4 +119,4 @@ def _test_exists(repo: Repo, entry: str) -> bool:
     import re
 
     name = re.escape(inside.rpartition("::")[2].partition("[")[0].strip())
-    return bool(re.search(rf"(?<!\w){name}(?!\w)", nfc(text_now(repo, path) or "")))
+    return bool(re.search(rf"(?<!\w){name}(?!\w)", nfc(repo.text_now(path) or "")))

@@ -10,28 +10,31 @@ from warmstart.docs.model import REFERENCE_FIELDS, REQUIRED_FIELDS, STATUSES, Do
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from warmstart.base.repo import Repo
     from warmstart.docs.places import Place
 
 _LISTS = {*REFERENCE_FIELDS, "governs", "watch", "verified_by", "confirmed_with", "former_paths"}
+_TEXTS = {"summary", "former_status"}
 _DATES = {"updated", "retired", "review_by", "confirmed", "restored"}
 
 
 def read_file(repo: Repo, place: Place, path: str) -> Doc | None:
     """None if the file is no document. One that cannot be read comes back with its `problem`."""
-    if not place.holds_document(path):
-        return None
-    try:
-        return read_text(place, path, repo.read(path))
-    except Unreadable as error:
-        return _finish(Doc(path=path, problem=error.reason, problem_line=error.line), place)
+    return _read(place, path, repo.read)
 
 
 def read_text(place: Place, path: str, text: str) -> Doc | None:
     """The document that `text` would be at `path`: for a proposed edit, or a file at another revision."""
+    return _read(place, path, lambda _: text)
+
+
+def _read(place: Place, path: str, text_of: Callable[[str], str]) -> Doc | None:
     if not place.holds_document(path):
         return None
     try:
+        text = text_of(path)
         outline.refuse_conflict(text)
         doc = _parse(place, path, text)
     except Unreadable as error:
@@ -41,9 +44,8 @@ def read_text(place: Place, path: str, text: str) -> Doc | None:
     if not doc.title:
         doc.title = next((heading.title for heading in outline.headings(text)), "")
     _finish(doc, place)
-    if not doc.is_retired:
-        targets = [(line, outline.link_path(path, target)) for line, _, target in outline.links(text)]
-        doc.links = [[line, target] for line, target in targets if target]
+    if not doc.is_retired and (links := outline.links(text)):
+        doc.links = [[line, at] for line, _, target in links if (at := outline.link_path(path, target))]
     return doc
 
 
@@ -70,29 +72,28 @@ def is_our_format(matter: frontmatter.FrontMatter) -> bool:
 
 
 def _own(path: str, matter: frontmatter.FrontMatter) -> Doc:
-    written = matter.text("status")
+    text, fields = matter.text, matter.fields
+    written = text("status")
     doc = Doc(
         path=path,
-        id=nfc(matter.text("id")),
-        title=nfc(matter.text("title")),
-        type=fold(matter.text("type")),
-        owner=matter.text("owner"),
-        summary=nfc(matter.text("summary")),
+        id=nfc(text("id")),
+        title=nfc(text("title")),
+        type=fold(text("type")),
+        owner=text("owner"),
         status=_status(written),
-        former_status=matter.text("former_status"),
         field_lines=" ".join([f"{key}:{span[0] + 1}" for key, span in matter.spans.items()]),
     )
     if written != doc.status:
         doc.raw_status = written
-    doc.missing = [
-        field
-        for field in REQUIRED_FIELDS
-        if not (field in matter.fields if field == "sources" else matter.text(field))
-    ]
-    for field in matter.fields:
+    given = (doc.id, doc.title, doc.type, written, doc.owner, text("updated"), "sources" in fields)
+    if not all(given):
+        doc.missing = [field for field, value in zip(REQUIRED_FIELDS, given, strict=True) if not value]
+    for field in fields:
         if field in _LISTS:
             setattr(doc, field, [nfc(item) for item in matter.items(field)])
-        elif field in _DATES and (value := matter.text(field)):
+        elif field in _TEXTS:
+            setattr(doc, field, nfc(text(field)))
+        elif field in _DATES and (value := text(field)):
             if date := iso_date(value):
                 setattr(doc, field, date)
             else:
@@ -107,8 +108,10 @@ def _status(written: str) -> str | None:
 
 
 def _finish(doc: Doc, place: Place) -> Doc:
-    stem = nfc(doc.path.rpartition("/")[2].rpartition(".")[0])
-    doc.id, doc.title, doc.type = doc.id or stem, doc.title or stem, doc.type or place.type or "doc"
+    if not (doc.id and doc.title):
+        stem = nfc(doc.path.rpartition("/")[2].rpartition(".")[0])
+        doc.id, doc.title = doc.id or stem, doc.title or stem
+    doc.type = doc.type or place.type or "doc"
     if place.kind == "archive" and not doc.is_retired:
         doc.raw_status, doc.status, doc.note = doc.raw_status or doc.status or "", "archived", ""
     if doc.is_retired:

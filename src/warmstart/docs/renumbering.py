@@ -10,7 +10,6 @@ from warmstart.base.files import MARKDOWN
 from warmstart.base.messages import say
 from warmstart.base.text import lines_of, nfc
 from warmstart.docs import links, moves, numbering, reader, rules
-from warmstart.docs.changes import text_now
 from warmstart.docs.editor import Editor, Outcome
 
 TYPE_CHECKING = False
@@ -92,7 +91,7 @@ def rewrite_references(editor: Editor, doc: Doc, new_id: str) -> tuple[list[str]
     meant = _meaning(editor.catalog, doc, twins, paths) if namesakes else dict.fromkeys(paths, True)
     rewritten, doubtful = [], []
     for path in paths:
-        text = text_now(repo, path) or ""
+        text = repo.text_now(path) or ""
         lines, linked = lines_of(text), _linked(path, text, {nfc(doc.path), *theirs})
         for number, line in enumerate(lines, 1):
             if (swapped := _swap(line, doc.id, new_id)) == line:

@@ -41,11 +41,12 @@ def check(catalog: Catalog, doc: Doc) -> list[Finding]:
     place = catalog.places.of(doc.path)
     found = list(_identity(catalog, doc))
     if place and place.kind != "archive":  # what is frozen there could not be mended
-        found += _succession(catalog, doc)
-        found += _references(catalog, doc)
+        if doc.supersedes or doc.superseded_by or doc.depends_on or doc.status == "superseded":
+            found += _succession(catalog, doc)
+            found += _references(catalog, doc)
         if not doc.adopted:
             found += _fields(doc)
-            if place.kind == "own" and "type" not in doc.missing:
+            if place.kind == "own" and doc.type != place.type and "type" not in doc.missing:
                 found += _folder(catalog, doc)
     return _softened(doc, found)
 
@@ -98,7 +99,7 @@ def _folder(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
         yield WRONG_FOLDER.finding(
             doc.path, line, doc=doc.id, variant="unknown", type=value, choices=", ".join(types), here=here
         )
-    elif place and doc.type != here and fold(types[doc.type]["folder"]) != fold(place.folder):
+    elif place and fold(types[doc.type]["folder"]) != fold(place.folder):
         folder = types[doc.type]["folder"]
         yield WRONG_FOLDER.finding(doc.path, line, doc=doc.id, type=doc.type, folder=folder, here=here)
 
@@ -168,7 +169,7 @@ def _succession(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
     if doc.status == "superseded":
         line, name = doc.line_of("status"), shell_word(doc.handle)
         ends = catalog.successors(doc)
-        pending = [each for each in catalog.heirs(doc) if each.is_undecided]
+        pending = [each for each in ends if not isinstance(each, str) and each.is_undecided]
         if not catalog.direct_successors(doc):
             yield NO_SUCCESSOR.finding(doc.path, line, doc=doc.id, id=name)
         elif pending and len(pending) == len(ends) and not doc.former_status:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import fold, shell_word, today
-from warmstart.docs.changes import text_now
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def merged(known: Iterable[str], more: Iterable[str]) -> list[str]:
 def term_candidates(catalog: Catalog, doc: Doc) -> list[str]:
     from warmstart.docs.terms import candidates
 
-    return candidates(doc.title, text_now(catalog.repo, doc.path) or "")
+    return candidates(doc.title, catalog.repo.text_now(doc.path) or "")
 
 
 def report(outcome: Outcome, paths: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from warmstart.base import files, git
+from warmstart.base import files
 from warmstart.base.text import checksum
 
 TYPE_CHECKING = False
@@ -29,12 +29,16 @@ _MAX_WORDS = 300
 
 def begin(turn: Turn) -> None:
     """Only hashes of file names are kept: a command may hold a token."""
+    from warmstart.base import git
+
     names = [checksum(os.path.basename(word)) for word in path_words(turn.event.command)]
     turn.session.put(_key(turn), {"reflog": git.reflog_size(turn.repo.root), "names": names})
 
 
 def finish(turn: Turn) -> tuple[int, list[tuple[str, str, str]]]:
     """When the command started, by the file system's clock, and how it moved HEAD."""
+    from warmstart.base import git
+
     key = _key(turn)
     noted, started = turn.session.get(key), turn.session.written_at(key)
     turn.session.drop(key)

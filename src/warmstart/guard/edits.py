@@ -7,7 +7,6 @@ from warmstart.base.files import MARKDOWN
 from warmstart.base.messages import say
 from warmstart.base.text import checksum
 from warmstart.docs import drift
-from warmstart.docs.changes import text_now
 from warmstart.guard import calls, drift_log
 from warmstart.guard.turn import LOCK_WAIT
 
@@ -69,20 +68,21 @@ def _findings(turn: Turn, path: str) -> list[Finding]:
         return settle(turn.repo, after_edit(turn.repo, path, LOCK_WAIT))
     from warmstart.checks import one_file
 
-    return one_file.lint(turn.repo, path, turn.catalog) if turn.repo.exists(path) else []
+    return one_file.lint(turn.catalog, path) if turn.repo.exists(path) else []
 
 
 def _drift_of_edit(turn: Turn, path: str, change: FileChange) -> list[Finding]:
     if change.before is None and change.added is None:
         return drift_since(turn, [path], "HEAD")
     found = drift.undecided(turn.catalog, path)
-    if drift.Watch(turn.catalog) and (text := text_now(turn.repo, path)):
+    watch = drift.Watch(turn.catalog)
+    if watch and (text := turn.repo.text_now(path)):
         numbers = None
         if change.before is None:
             added = {line.strip() for line in (change.added or "").split("\n")} - {""}
             lines = enumerate(text.split("\n"), 1)
             numbers = [number for number, line in lines if any(part in line for part in added)]
-        found += drift.revivals(turn.catalog, path, text, change.before, numbers)
+        found += watch.revivals(path, text, change.before, numbers)
     return found
 
 
@@ -90,7 +90,7 @@ def drift_since(turn: Turn, paths: list[str], commit: str | None) -> list[Findin
     """For files whose earlier text only git has. It is asked only about those that hold a watch term."""
     found = [finding for path in paths for finding in drift.undecided(turn.catalog, path)]
     watch = drift.Watch(turn.catalog)
-    texts = {path: text_now(turn.repo, path) or "" for path in paths if watch and watch.applies_to(path)}
+    texts = {path: turn.repo.text_now(path) or "" for path in paths if watch and watch.applies_to(path)}
     if named := [path for path, text in texts.items() if watch.is_named_in(text)]:
         from warmstart.base import git
         from warmstart.docs.changes import Changes, texts_at
@@ -102,5 +102,5 @@ def drift_since(turn: Turn, paths: list[str], commit: str | None) -> list[Findin
             named = [path for path in named if path in earlier or path in changes.added]
             earlier = watch.earlier(changes, named)
         for path in named:
-            found += drift.revivals(turn.catalog, path, texts[path], earlier.get(path))
+            found += watch.revivals(path, texts[path], earlier.get(path))
     return found

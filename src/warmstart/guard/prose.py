@@ -6,7 +6,6 @@ only hashes of a few words at a time. They say which files to open; the files th
 
 from __future__ import annotations
 
-from itertools import chain, repeat
 from zlib import crc32
 
 from warmstart.base import cache
@@ -24,6 +23,11 @@ RUN = 5  # words to a hash
 LONG_RUN = 8  # words that count as a quotation, whatever else is on the line
 LONG_WORD = 30  # bytes: ten characters of a language that is written without spaces
 MIN_BYTES = 16  # a shorter line could be anyone's
+
+_TABLE = "retired-keys.bin"
+_ENTRY_BYTES = 8 + 4
+# One pass over all the keys is quicker than a binary search for each wanted one, unless they are many.
+_FEW_KEYS, _SEARCH_COST = 10_000, 60
 
 # Every ASCII mark becomes a space and every capital small. Offsets are kept.
 _BLANK = bytes(
@@ -136,12 +140,15 @@ class Index:
     """Which retired documents there are, and the hashes of their prose."""
 
     def __init__(self, catalog: Catalog) -> None:
-        paths, keys, self._counts = catalog.view("retired", lambda: _build(catalog))
+        paths, suffixes, stamp = catalog.view("retired", lambda: _retired(catalog))
         self.repo = catalog.repo
         self._catalog = catalog
         self.paths: list[str] = paths
+        self._suffixes: list[str] = suffixes
         self._records: dict[str, Record] = {}
-        self._keys = memoryview(bytes.fromhex(keys)).cast("q")
+        table = memoryview(_table(catalog, paths, stamp))
+        count = len(table) // _ENTRY_BYTES
+        self._keys, self._holders = table[: 8 * count].cast("q"), table[8 * count :].cast("i")
 
     def record(self, path: str) -> Record:
         if path not in self._records:
@@ -162,26 +169,34 @@ class Index:
 
     def may_be_named_in(self, text: str) -> bool:
         """A quick test, by the last word of each file name."""
-        for suffix in {"." + path.rpartition(".")[2] for path in self.paths}:
+        for suffix in self._suffixes:
             if suffix in text:
                 ends = {_last_word(path[: -len(suffix)]) for path in self.paths if path.endswith(suffix)}
                 if "diff -" in text or ends.intersection(map(_last_word, text.split(suffix)[:-1])):
                     return True
         return False
 
+    def named_in(self, command: str) -> list[str]:
+        if not any(suffix in command for suffix in self._suffixes):
+            return []
+        return [path for path in self.paths if path.rpartition("/")[2] in command]
+
     def known(self, keys: Iterable[int]) -> set[int]:
         """Those of `keys` that some retired document has."""
-        return set(keys).intersection(self._keys)
+        wanted = set(keys)
+        if len(self._keys) < _FEW_KEYS + _SEARCH_COST * len(wanted):
+            return wanted.intersection(self._keys)
+        return {key for key, paths in self.owners(wanted).items() if paths}
 
     def owners(self, keys: set[int]) -> dict[int, list[str]]:
-        """The documents that have each of these known keys."""
-        if not keys:
-            return {}
-        found: dict[int, list[str]] = {key: [] for key in keys}
-        holders = chain.from_iterable(map(repeat, self.paths, self._counts))
-        for key, path in zip(self._keys, holders, strict=True):
-            if key in found:
-                found[key].append(path)
+        """The documents that have each of these keys."""
+        from bisect import bisect_left, bisect_right
+
+        found = {}
+        for key in keys:
+            start = bisect_left(self._keys, key)
+            end = bisect_right(self._keys, key, start)
+            found[key] = [self.paths[holder] for holder in self._holders[start:end]]
         return found
 
 
@@ -189,15 +204,31 @@ def _last_word(text: str) -> bytes:
     return b"".join(words_of(nfc(text[-120:].rpartition("/")[2]).encode(errors="replace"))[-1:])[-24:]
 
 
-def _build(catalog: Catalog) -> tuple[list[str], str, list[int]]:
-    """The documents, all their keys in hexadecimal, and how many each has."""
-    from array import array
-
-    def keys(path: str) -> str:
-        return array("q", Record(catalog.repo, path).keys).tobytes().hex()
-
+def _retired(catalog: Catalog) -> tuple[list[str], list[str], str | None]:
+    """The documents, the endings of their names, and a stamp that outlives the edits of live ones."""
     paths = catalog.metadata_view(
         "retired-paths", lambda: [doc.path for doc in catalog.docs if doc.is_retired]
     )
-    hashes = cache.records(catalog.repo, "prose", {path: catalog.listing[path] for path in paths}, keys)
-    return list(hashes), "".join(hashes.values()), [len(each) // 16 for each in hashes.values()]
+    suffixes = sorted({"." + path.rpartition(".")[2] for path in paths})
+    return paths, suffixes, cache.stamp({path: catalog.listing[path] for path in paths})
+
+
+def _table(catalog: Catalog, paths: list[str], stamp: str | None) -> bytes:
+    """All their keys in order, and then for each the number of its document. JSON would load too slowly."""
+    repo = catalog.repo
+    table = cache.load_bytes(repo, _TABLE, stamp) if stamp and paths else None
+    if table is not None or not paths:
+        return table or b""
+    from array import array
+
+    listing = {path: catalog.listing[path] for path in paths}
+    keys = cache.records(repo, "prose", listing, lambda path: list(Record(repo, path).keys))
+    flat = [key for path in paths for key in keys[path]]
+    holders = [number for number, path in enumerate(paths) for _ in keys[path]]
+    order = sorted(range(len(flat)), key=flat.__getitem__)
+    table = (
+        array("q", [flat[at] for at in order]).tobytes() + array("i", [holders[at] for at in order]).tobytes()
+    )
+    if stamp:
+        cache.store_bytes(repo, _TABLE, stamp, table)
+    return table

@@ -27,7 +27,8 @@ def after_shell(turn: Turn) -> tuple[list[str], list[str]]:
     named = _named_files(turn)
     committed = {base: set(_between(turn, base, tip)) for base, tip in _own_commits(moves)}
     others = _stat(turn, [turn.repo.config.index, *(path for paths in committed.values() for path in paths)])
-    listings = (turn.catalog.listing, turn.repo.scan(turn.repo.config.handoffs), named, others)
+    documents = turn.catalog.listing if turn.catalog.last_change >= started else {}
+    listings = (documents, turn.repo.scan(turn.repo.config.handoffs), named, others)
     changed = {path for listing in listings for path in files.changed_since(listing, started)}
     arrived = "git" in turn.event.command and _brings_others_work(turn)
     if not arrived:

@@ -53,8 +53,7 @@ def _trace(turn: Turn, index: Index, printed: Printed) -> None:
         if folded:
             printed.unfold(folded)
     hits = printed.known_keys(index)
-    command = turn.event.command
-    named = [path for path in index.paths if path.rpartition("/")[2] in command] if "." in command else []
+    named = index.named_in(turn.event.command)
     if hits or named:
         from warmstart.guard.by_prose import follow_prose
 

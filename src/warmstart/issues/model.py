@@ -1,6 +1,8 @@
-"""An issue as every tracker gives it. Hooks load this module, so it imports nothing."""
+"""An issue as every tracker gives it. Hooks load this module, so it is kept light."""
 
 from __future__ import annotations
+
+from operator import attrgetter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,6 +98,10 @@ class Issue:
                 return tier
         return None
 
+    def row(self) -> tuple[Any, ...]:
+        """The arguments that make it again, without its comments. The body is the last."""
+        return _row_of(self)
+
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.FIELDS}
 
@@ -108,3 +114,6 @@ class Issue:
 
     def copy(self) -> Issue:
         return Issue(**self.to_json(), comments=self.comments)
+
+
+_row_of = attrgetter(*Issue.FIELDS)

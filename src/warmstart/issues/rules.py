@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from warmstart.base import cache
 from warmstart.base.files import MARKDOWN
 from warmstart.base.findings import Rule
 from warmstart.base.text import fold, one_line
@@ -64,16 +65,16 @@ def _each_file(repo: Repo, records: Records, changed: Container[str]) -> Iterato
             yield UNREADABLE.finding(path, record["line"], reason=record["problem"])
             continue
         key = record["row"][0]
-        if record["secret"]:
+        if "secret" in record:
             yield SECRET.finding(path, record["secret"], doc=key)
             continue  # another finding could quote it
-        for line, field, value in record["bad"]:
+        for line, field, value in record.get("bad", ()):
             choices = ", ".join(_CHOICES.get(field, STATES))
             yield VALUE.finding(path, line, doc=key, field=field, value=one_line(value, 40), choices=choices)
     judged = _issues({path: each for path, each in records.items() if path in changed})
-    active = [issue for issue in judged if issue.active and not records[issue.url]["secret"]]
+    active = [issue.url for issue in judged if issue.active and "secret" not in records[issue.url]]
     if active and repo.config.rules.get(THIN.code) != "off":
-        yield from _thin(repo, active)
+        yield from _thin(repo, _issues(cache.parse_all(LocalTracker(repo).whole, active)))
 
 
 def _thin(repo: Repo, issues: list[Issue]) -> Iterator[Finding]:
@@ -91,13 +92,17 @@ def _between_files(records: Records) -> Iterator[Finding]:
     links = Links(issues)
     unreadable = [fold(path.rpartition("/")[2]) for path, record in records.items() if "problem" in record]
     for issue in issues:
-        id_line, parent_line, blocker_line = records[issue.url]["lines"]
+        lines = records[issue.url]
         twin = links.get(issue.id)
         if twin and twin is not issue:
-            yield DUPLICATE.finding(issue.url, id_line, doc=issue.id, other=twin.url)
-        targets = [(issue.parent, parent_line), *((key, blocker_line) for key in issue.blockers)]
-        for key, line in targets if issue.state != "closed" else ():
+            yield DUPLICATE.finding(issue.url, lines["id"], doc=issue.id, other=twin.url)
+        if issue.state == "closed" or not (issue.parent or issue.blockers):
+            continue
+        for key, line in [
+            (issue.parent, lines["parent"]),
+            *((key, lines["blocked_by"]) for key in issue.blockers),
+        ]:
             if key and not links.get(key) and not any(name.startswith(fold(key)) for name in unreadable):
                 yield LINK.finding(issue.url, line, doc=issue.id, target=one_line(key, 40))
     for issue in links.deadlocked():
-        yield LINK.finding(issue.url, records[issue.url]["lines"][2], doc=issue.id, variant="circle")
+        yield LINK.finding(issue.url, records[issue.url]["blocked_by"], doc=issue.id, variant="circle")

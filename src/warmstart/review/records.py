@@ -12,7 +12,6 @@ from warmstart.base.secrets import redact
 from warmstart.base.text import fold, one_line
 from warmstart.docs import drift
 from warmstart.docs.catalog import Catalog
-from warmstart.docs.changes import text_now
 from warmstart.docs.model import Doc, headline
 from warmstart.review.change import FileChange
 from warmstart.review.templates import sendable
@@ -40,7 +39,7 @@ def candidates(catalog: Catalog, files: Sequence[FileChange]) -> list[Record]:
             name = one_line(doc.id, 80)
             seen[name] += 1
             key = name if seen[name] == 1 else f"{name}#{seen[name]}"
-            text = text_now(catalog.repo, doc.path)
+            text = catalog.repo.text_now(doc.path)
             body = text and sendable(text)[0]
             records.append(Record(key, doc, _heading(catalog, doc, key), body))
     added = (line.text for file in files for line in file.lines if line.mark == "+")

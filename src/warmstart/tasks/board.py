@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from warmstart.base import cache, files, git
+from warmstart.base import cache, files
 from warmstart.base.errors import Unreadable, UserError
 from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import fold, nearest, nfc
-from warmstart.tasks.claims import Claims
 from warmstart.tasks.model import Task
 from warmstart.tasks.places import is_handoff, name_from
 from warmstart.tasks.words import letters, name_key
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
     from warmstart.base.repo import Repo
     from warmstart.base.sessions import Session
+    from warmstart.tasks.claims import Claims
 
 # When each task that was cleared here had last been noted, by key.
 CLEARED = "cleared.json"
@@ -40,7 +40,10 @@ class Board:
 
     @property
     def claims(self) -> Claims:
-        self._claims = self._claims or Claims(self.repo)
+        if self._claims is None:
+            from warmstart.tasks.claims import Claims
+
+            self._claims = Claims(self.repo)
         return self._claims
 
     @property
@@ -59,6 +62,8 @@ class Board:
         siblings = self.claims.worktrees[1:]
         if not siblings:
             return {}
+        from warmstart.base import git
+
         cleared = files.read_json(self.repo.absolute(f".warmstart/state/{CLEARED}")) or {}
         best = {task.key: task for task in self.local if not task.problem}
         paths = {task.path for task in self.local}

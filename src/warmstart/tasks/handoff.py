@@ -140,10 +140,12 @@ def items(body: str) -> list[str]:
     found: list[list[str]] = []
     apart = True
     for line in body.split("\n"):
-        if not line.strip() or re.match(RULE, line) or re.fullmatch(r"\s*<!--.*-->\s*", line):
+        content = line.strip()
+        is_comment = content.startswith("<!--") and content[4:].endswith("-->")
+        if not content or is_comment or (not content.strip("-*_ \t") and re.match(RULE, line)):
             apart = True
             continue
-        bullet = re.match(BULLET, line)
+        bullet = None if line[0].isalpha() else re.match(BULLET, line)
         if bullet or not found or (apart and not line[0].isspace()):
             found.append([])
         found[-1].append(line[bullet.end() if bullet else 0 :].strip())

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 
 from warmstart.base import frontmatter, outline
 from warmstart.base.errors import Unreadable
-from warmstart.base.text import BOM, lines_of
+from warmstart.base.text import BOM
 from warmstart.docs.adopted import words
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ LINKING = ("superseded_by", "partly_by", "supersedes", "either")
 _KEYS = ("status", "date", "retired", "related", "title", *LINKING)
 _MARGIN = " \t>-*+#"
 _HEAD_LINES = 80  # how far below the title a label, table or banner is looked for
+_SECTION_CHARACTERS = 40_000
 _HEADINGS = 500
 _WRAPPED = 50  # a shorter line was ended on purpose
 _FENCED_HEADER = r"```[a-z ]*\r?\n *([A-Z]{2,5}): "  # a block of labels that opens with `BIP: 385`
@@ -53,17 +55,18 @@ class Layout:
             self.matter = frontmatter.parse(text)
         except Unreadable:
             self.matter = None  # its lines are then read as labels
+        self._prose = outline.Prose(text)
         # To Markdown, a block of labels with `---` below it is one heading.
         self.headings = [
             each
-            for each in outline.headings(text)
-            if text.count("\n", each.start, each.body - 1) < 2 or ":" not in each.title
+            for each in self._prose.headings()
+            if ":" not in each.title or text.count("\n", each.start, each.body - 1) < 2
         ]
         self.title = self._title()
         self._read_matter()
         rest = [each for each in self.headings[:_HEADINGS] if each is not self.title]
         self.head_end = rest[0].start if rest else len(text)
-        self._read_head(self._lines(0, self.head_end), banners=True)
+        self._read_head(self._head_lines(), banners=True)
         self._read_sections(rest)
 
     def of(self, *keys: str) -> list[Field]:
@@ -78,21 +81,36 @@ class Layout:
         section = words.label(first.title) or (titled and first.level > 1 and not numbered)
         return None if section else first
 
-    def _lines(self, start: int, end: int) -> list[Line]:
-        part = self.text[start : min(end, start + 40_000)]
-        if start == 0 and self.matter is None:
-            part = part.replace("---", "   ", part.lstrip(BOM).startswith("---"))
-        fenced = start == 0 and "```" in part[:300] and re.search(_FENCED_HEADER, part[:300])
+    def _head_lines(self) -> list[Line]:
+        """Front matter that could not be read, and a fenced block of labels, count as labels."""
+        head = opened = self.text[: min(self.head_end, _SECTION_CHARACTERS)]
+        if self.matter is None and head.lstrip(BOM).startswith("---"):
+            opened = head.replace("---", "   ", 1)
+        fenced = "```" in opened[:300] and re.search(_FENCED_HEADER, opened[:300])
         if fenced and words.among("series", fenced[1].lower()):
-            part = part.replace("```", "   ", 2)
-        return [(start + at, line) for _, at, line in outline.prose_lines(part)][:_HEAD_LINES]
+            opened = opened.replace("```", "   ", 2)
+        if opened is head:
+            return self._lines(0, self.head_end)
+        return [(at, line) for _, at, line in outline.prose_lines(opened)][:_HEAD_LINES]
+
+    def _lines(self, start: int, end: int) -> list[Line]:
+        """The first lines of a section."""
+        lines = self._between(start, end, _HEAD_LINES)
+        limit = start + _SECTION_CHARACTERS
+        return lines if end <= limit else [(at, line[: limit - at]) for at, line in lines if at < limit]
+
+    def _between(self, start: int, end: int, limit: int | None = None) -> list[Line]:
+        lines, starts, rows = self._prose.lines, self._prose.starts, self._prose.rows
+        first, last = (
+            bisect_left(rows, bisect_left(starts, start)),
+            bisect_left(rows, bisect_left(starts, end)),
+        )
+        return [(starts[row], lines[row]) for row in rows[first:last][:limit]]
 
     def _read_matter(self) -> None:
         if self.matter is None:
             return
-        offsets = [int(self.text.startswith(BOM))]
-        for line in lines_of(self.text[offsets[0] : len(self.text) - len(self.matter.body)]):
-            offsets.append(offsets[-1] + len(line))
+        offsets = self._prose.starts
         for name, (first, last) in self.matter.spans.items():
             if (key := words.label(name)) in _KEYS:
                 cut = offsets[first], offsets[last]
@@ -131,18 +149,20 @@ class Layout:
     def _read_status_section(self, key: str, heading: outline.Heading, end: int) -> None:
         lines = self._lines(heading.body, end)
         known = len(self.fields)
-        self._read_head(lines, banners=False)
-        taken = {field.first for field in self.fields[known:]}
-        if any(field.form in ("row", "cell") for field in self.fields[known:]):
-            lines = [line for line in lines if not line[1].lstrip().startswith("|")]
-        for at, value in _paragraphs(lines):
-            if at not in taken:
-                self.fields.append(self._whole(key, "section", at, value))
+        paragraphs = self._read_head(lines, banners=False)
+        labels = self.fields[known:]
+        if labels and any(field.form in ("row", "cell") for field in labels):
+            paragraphs = list(_paragraphs([line for line in lines if not line[1].lstrip().startswith("|")]))
+        taken = {field.first for field in labels}
+        self.fields += [self._whole(key, "section", at, value) for at, value in paragraphs if at not in taken]
 
-    def _read_head(self, lines: list[Line], banners: bool) -> None:
-        self._read_tables(lines)
+    def _read_head(self, lines: list[Line], banners: bool) -> list[Line]:
+        """Returns the paragraphs that it read."""
+        if rows := [line for line in lines if "|" in line[1]]:
+            self._read_tables(rows)
+        paragraphs = list(_paragraphs(lines))
         empty: Field | None = None  # a label whose value is the list or the line below it
-        for at, value in _paragraphs(lines):
+        for at, value in paragraphs:
             if value.lstrip().startswith("|") or (self.title and self.title.start <= at < self.title.body):
                 continue
             labels = self._labels(at, value)
@@ -156,6 +176,7 @@ class Layout:
                 empty = None
                 if banners:
                     self.fields.append(self._whole("banner", "banner", at, value))
+        return paragraphs
 
     def _answers(self, label: Field, line: str) -> bool:
         margin = _margin(self.text[label.first : label.start])
@@ -200,8 +221,7 @@ class Layout:
             Field("status", "label" if value else "caption", name, value, at + len(line) - len(value), cut)
         ]
 
-    def _read_tables(self, lines: list[Line]) -> None:
-        rows = [(at, line) for at, line in lines if "|" in line]
+    def _read_tables(self, rows: list[Line]) -> None:
         tables: list[list[Line]] = []
         for at, line in rows:
             if not tables or tables[-1][-1][0] + len(tables[-1][-1][1]) != at:
@@ -229,11 +249,12 @@ class Layout:
 
     def body_fields(self, needles: tuple[str, ...]) -> Iterator[Field]:
         """The paragraphs below the head that hold one of these strings."""
-        body = self.text[self.head_end :]
-        if not any(needle in body for needle in needles):
+        last = max([self.text.rfind(needle, self.head_end) for needle in needles])
+        if last < 0:
             return
         known = {field.first for field in self.fields}
-        lines = [(self.head_end + at, line) for _, at, line in outline.prose_lines(body)]
+        blank_line = self.text.find("\n\n", last)
+        lines = self._between(self.head_end, len(self.text) if blank_line < 0 else blank_line)
         for at, value in _paragraphs(lines):
             if at not in known and any(needle in value for needle in needles):
                 yield from self._labels(at, value[:3000])[:1] or [self._whole("body", "body", at, value)]
@@ -270,7 +291,7 @@ def _paragraphs(lines: list[Line]) -> Iterator[Line]:
     parts: list[str] = []
     start = end = 0
     for at, line in lines:
-        if parts and not (at == end and _wraps(parts[-1], line)):
+        if parts and not (at == end and line != "\n" and _wraps(parts[-1], line)):
             yield start, "".join(parts).rstrip()
             parts = []
         if line.strip(" \t\r\n>-=_*"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from warmstart.base.text import fold, nfc
 from warmstart.docs.adopted import words
@@ -53,6 +54,7 @@ class Name:
         return words.among("not_records", about.removeprefix("adr "))
 
 
+@lru_cache(maxsize=64)  # a record's title is asked about several times
 def split_number(text: str) -> tuple[str, str, str]:
     """What precedes a leading number, the number, and the rest. `use-s3` and `OAuth2` have none."""
     found = re.match(_NUMBERED, text)
@@ -98,10 +100,10 @@ def identifier(name: Name, layout: Layout) -> str:
         return name.stem
     written = [layout.matter.text("id") if layout.matter else "", written_title(layout)]
     written.append(layout.title.title if layout.title else "")
-    cited = [_cited(each, name)[:2] for each in written if each]
-    series = [prefix.strip("[-_ #") for prefix, _ in cited]
+    cited = [parts for each in written if each and (parts := _cited(each, name))[0]]
+    series = [prefix.strip("[-_ #") for prefix, _, _ in cited]
     series = [each for each in series if each.isupper() or words.among("series", each.lower())]
-    number = name.number or next((number for prefix, number in cited if prefix), "")
+    number = name.number or (cited[0][1] if cited else "")
     if not number:  # each record's folder may have its own `notes.md`
         return f"{name.folder}-{name.stem}" if all(split_number(name.folder)[1:]) else name.stem
     folder = name.folder.removesuffix("s")
@@ -110,5 +112,5 @@ def identifier(name: Name, layout: Layout) -> str:
         *series,
         folder if len(folder) < 5 and words.among("series", folder) else "",
     ]
-    chosen = next((each for each in names if each), "ADR").upper()
+    chosen = next(filter(None, names), "ADR").upper()
     return f"{'ADR' if chosen.endswith('ADR') or chosen == 'DECISION' else chosen}-{number}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import cache, lru_cache
 
 from warmstart.base.text import fold
 
@@ -13,49 +14,41 @@ if TYPE_CHECKING:
 
 _NOISE = str.maketrans("", "", ' \t-_*`"')
 OPENING = 4  # letters
-_openings: set[str] = set()
-_tables: dict[str, dict[str, str]] = {}
-_labels: dict[str, str] = {}
-_files: dict[str, Any] = {}
 
 
+@cache
 def data(name: str) -> Any:
     """A JSON file that lies beside this module."""
-    if name not in _files:
-        with open(os.path.join(os.path.dirname(__file__), f"{name}.json"), "rb") as file:
-            _files[name] = json.loads(file.read())
-    return _files[name]
+    with open(os.path.join(os.path.dirname(__file__), f"{name}.json"), "rb") as file:
+        return json.loads(file.read())
 
 
 def squeeze(text: str) -> str:
     return fold(text).translate(_NOISE)
 
 
+@cache
 def table(name: str) -> dict[str, str]:
     """Each phrase of `phrases` or `labels`, without its spaces, and what it means."""
-    if name not in _tables:
-        groups = data("words")[name].items()
-        _tables[name] = {word.replace(" ", ""): kind for kind, group in groups for word in group}
-    return _tables[name]
+    return {word.replace(" ", ""): kind for kind, group in data("words")[name].items() for word in group}
 
 
+@cache
 def openings() -> set[str]:
     """How the phrases begin, which rules out most words at one look."""
-    if not _openings:
-        _openings.update(phrase[:OPENING] for phrase in table("phrases"))
-    return _openings
+    return {phrase[:OPENING] for phrase in table("phrases")}
 
 
+@lru_cache(maxsize=1024)  # a folder's records repeat the same few
 def label(text: str) -> str:
     """What a label or a heading names (`status`, `date`…), or "". `2. 상태 (Status)` is `status`."""
     if len(text) > 50:
         return ""
-    if text not in _labels:  # a folder's records repeat the same few
-        name, _, remark = squeeze(text).partition("(")
-        name = "".join(filter(str.isalpha, name.partition("/")[0].partition("{")[0]))
-        _labels[text] = "" if among("former", remark.strip(")")) else table("labels").get(name, "")
-    return _labels[text]
+    name, _, remark = squeeze(text).partition("(")
+    name = "".join(filter(str.isalpha, name.partition("/")[0].partition("{")[0]))
+    return "" if among("former", remark.strip(")")) else table("labels").get(name, "")
 
 
+@lru_cache(maxsize=1024)
 def among(name: str, word: str) -> bool:
     return word in data("words")["sets"][name]

@@ -14,6 +14,7 @@ from warmstart.issues.trackers.results import Listing, Written
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from warmstart.base import files
@@ -57,10 +58,10 @@ class LocalTracker:
 
     def issues(self, *, refresh: bool, bodies: bool = True, progress: Progress | None = None) -> Listing:
         if bodies:
-            rows, unreadable = self._rows(bodies=True)
+            rows, unreadable = _rows(cache.records(self._repo, "issue-texts", self._listing(), self.whole))
         else:
             rows, unreadable = cache.view(
-                self._repo, "issue-list", self.stamp(), lambda: self._rows(bodies=False)
+                self._repo, "issue-list", self.stamp(), lambda: _rows(self.records())
             )
         return Listing([Issue(*row) for row in rows], unreadable=map(tuple, unreadable))
 
@@ -102,19 +103,21 @@ class LocalTracker:
         return say("issues.local_access", count=len(listing.issues), folder=self._folder)
 
     def records(self) -> dict[str, dict[str, Any]]:
-        """By path: the issue's fields as `row`, and what the rules report about its file."""
+        """By path: the issue's fields but its body as `row`, and what the rules report about its file."""
         return cache.records(self._repo, "issues", self._listing(), self.record)
 
     def record(self, path: str) -> dict[str, Any]:
-        from warmstart.base.secrets import secret_line
+        return self._described(path, lambda file: {"row": file.issue.row()[:-1], **file.faults()})
 
+    def whole(self, path: str) -> dict[str, Any]:
+        """The fields with the body. Bodies are most of the bytes, so only those who want them load them."""
+        return self._described(path, lambda file: {"row": file.issue.row()})
+
+    def _described(self, path: str, describe: Callable[[IssueFile], dict[str, Any]]) -> dict[str, Any]:
         try:
-            file = self._read(path)
+            return describe(self._read(path))
         except Unreadable as error:
             return {"problem": error.reason, "line": error.line}
-        row, secret = list(file.issue.to_json().values()), secret_line(file.text)
-        lines = [file.matter.line(file.key(key)) for key in ("id", "parent", "blocked_by")]
-        return {"row": row, "lines": lines, "bad": file.bad_values, "secret": secret}
 
     def _listing(self) -> files.Listing:
         if self._scanned is None:
@@ -122,15 +125,6 @@ class LocalTracker:
             found.pop(f"{self._folder}/README.md", None)
             self._scanned = found
         return self._scanned
-
-    def _rows(self, *, bodies: bool) -> list[list[Any]]:
-        rows, unreadable = [], []
-        for path, record in self.records().items():
-            if "problem" in record:
-                unreadable.append([path, record["problem"]])
-            else:
-                rows.append(record["row"] if bodies else record["row"][:-1])
-        return [rows, unreadable]
 
     def _find(self, typed: str) -> IssueFile:
         word = fold(typed).strip().removeprefix("#")
@@ -181,6 +175,12 @@ class LocalTracker:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]{0,15}", prefix):
             raise UserError(say("issues.bad_prefix", prefix=one_line(prefix, 40)))
         return f"{prefix}-{_DIGITS[digit]}{''.join(letters)}"
+
+
+def _rows(records: dict[str, dict[str, Any]]) -> list[list[Any]]:
+    """The issues' rows, and each unreadable path with its reason."""
+    rows = [record["row"] for record in records.values() if "row" in record]
+    return [rows, [[path, record["problem"]] for path, record in records.items() if "problem" in record]]
 
 
 def _meant(word: str, issues: list[Issue]) -> list[Issue]:

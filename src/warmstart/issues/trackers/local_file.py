@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from warmstart.base import frontmatter, outline
+from warmstart.base.secrets import secret_line
 from warmstart.base.text import BOM, lines_of, newline_of, nfc, one_line, with_newlines
 from warmstart.issues.model import RESOLUTIONS, TIER_LABEL, TIERS, Comment, Issue
 from warmstart.issues.times import now, utc
@@ -13,6 +14,7 @@ from warmstart.issues.words import bare, priority_of, state_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from typing import Any
 
 # Comments are quoted below this line, so nothing in one can be taken for a part of the description.
 COMMENTS = "<!-- comments -->"
@@ -40,6 +42,17 @@ class IssueFile:
             if alias in self.matter.fields:
                 return alias
         return ours
+
+    def faults(self) -> dict[str, Any]:
+        """What the rules need beside the fields. Most files have nothing to give but the line of their id."""
+        found: dict[str, Any] = {"id": self.matter.line("id")}
+        if self.issue.parent or self.issue.blockers:
+            found |= {key: self.matter.line(self.key(key)) for key in ("parent", "blocked_by")}
+        if self.bad_values:
+            found["bad"] = self.bad_values
+        if line := secret_line(self.text):
+            found["secret"] = line
+        return found
 
     def _read(self, body: str) -> Issue:
         text, items = self.matter.text, self.matter.items
