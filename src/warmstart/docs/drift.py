@@ -30,13 +30,12 @@ class Watch:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._owners: dict[str, list[list[Any]]] = catalog.metadata_view(
-            "doc-watch", lambda: _watched(catalog)
-        )
+        watched = catalog.metadata_view("doc-watch", lambda: _watched(catalog))
+        self._owners: dict[str, list[list[Any]]] = watched["owners"]
         if self._owners:
             from warmstart.docs.terms import Terms
 
-            self._terms = Terms(list(self._owners))
+            self._terms = Terms(known=watched["skeletons"])
 
     def __bool__(self) -> bool:
         return bool(self._owners)
@@ -119,8 +118,8 @@ class Watch:
         return matter.body_line if matter else 1
 
 
-def _watched(catalog: Catalog) -> dict[str, list[list[Any]]]:
-    """For each term: whose it is, what to say of it, and the documents that may explain it."""
+def _watched(catalog: Catalog) -> dict[str, dict[str, Any]]:
+    """Each term's skeleton, whose it is, what to say of it, and the documents that may explain it."""
     owners: dict[str, list[list[Any]]] = {}
     for doc in catalog.docs:
         if doc.watch and not doc.is_undecided:
@@ -132,7 +131,11 @@ def _watched(catalog: Catalog) -> dict[str, list[list[Any]]]:
                 context = say("rules.revival.current", line=headline(doc), path=doc.path)
             for term in dict.fromkeys(doc.watch):
                 owners.setdefault(term, []).append([doc.id, context, [each.path for each in (doc, *heirs)]])
-    return owners
+    if not owners:
+        return {"owners": {}}
+    from warmstart.docs.terms import skeletons
+
+    return {"owners": owners, "skeletons": skeletons(owners)}
 
 
 def undecided(catalog: Catalog, path: str) -> list[Finding]:

@@ -5,26 +5,39 @@ from __future__ import annotations
 import re
 
 from warmstart.base.text import BOM, with_newlines
-from warmstart.docs.revival.spellings import Spellings, skeleton, term_skeleton
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable, Iterator
+    from collections.abc import Container, Iterable, Iterator, Mapping
+
+    from warmstart.docs.revival.spellings import Spellings
 
 Hit = tuple[int, str]  # a line number, and the term as it was given
 
 MAX_TERM = 200  # characters of a term that are compared
 MAX_HITS = 20  # lines reported for one term in one file
 _SMALL = 50_000  # up to here, looking for each term in turn is quicker than compiling one pattern for all
+# Plurals change only these letters, so a skeleton without them is the same for every spelling.
+_DROPPED = bytes(code for code in range(128) if not chr(code).isalnum() and code != 10) + b"seiy"
+
+
+def skeletons(terms: Iterable[str]) -> dict[str, str]:
+    """For each term that is not blank, the letters that all its spellings share."""
+    from warmstart.docs.revival.spellings import fixed_start
+
+    return {term: _skeleton(fixed_start(bare), True) for term in terms if (bare := _compared(term))}
 
 
 class Terms:
-    def __init__(self, terms: Iterable[str]) -> None:
-        normals = {term: " ".join(_normal(term)[:MAX_TERM].split()) for term in terms}
-        self._terms = {term: normal for term, normal in normals.items() if normal}
+    """Most text holds no term's skeleton, and then nothing more is loaded."""
+
+    def __init__(self, terms: Iterable[str] = (), known: Mapping[str, str] | None = None) -> None:
+        """Give the terms, or their `skeletons` where those are already known."""
+        self._terms = skeletons(terms) if known is None else known
         self._by_skeleton: dict[str, list[str]] = {}
-        for term, normal in self._terms.items():
-            self._by_skeleton.setdefault(term_skeleton(normal), []).append(term)
+        for term, skeleton in self._terms.items():
+            self._by_skeleton.setdefault(skeleton, []).append(term)
+        self._has_particles = not "".join(self._terms).isascii()
         self._spellings: dict[str, Spellings] = {}
 
     def mentions(self, text: str) -> list[Hit]:
@@ -74,13 +87,15 @@ class Terms:
 
     def _find(self, term: str, line: str) -> Iterator[tuple[int, int]]:
         if term not in self._spellings:
-            self._spellings[term] = Spellings(self._terms[term])
+            from warmstart.docs.revival.spellings import Spellings
+
+            self._spellings[term] = Spellings(_compared(term))
         return self._spellings[term].find(line)
 
     def _candidates(self, lines: list[str], rows: Iterable[int]) -> Iterator[tuple[int, str]]:
         """The rows, in order, that hold a term's skeleton: one pass, however many terms there are."""
         rows = list(rows)
-        bones = skeleton("\n".join([lines[row] for row in rows]))
+        bones = _skeleton("\n".join([lines[row] for row in rows]), self._has_particles)
         keys = [key for key in self._by_skeleton if len(bones) > _SMALL or key in bones]
         found = {index: {""} for index in range(len(rows))} if "" in keys else {}
         lengths = sorted({len(key) for key in keys if key})
@@ -97,6 +112,25 @@ class Terms:
             for key in sorted(found[index]):
                 for term in self._by_skeleton[key]:
                     yield rows[index], term
+
+
+def _skeleton(text: str, has_particles: bool) -> str:
+    """Line ends stay, so that a match can be placed."""
+    bare = text.lower().encode(errors="replace").translate(None, _DROPPED).decode()
+    if bare.isascii():
+        return bare
+    dropped = "ー・"
+    if has_particles:
+        from warmstart.docs.revival.spellings import particles
+
+        dropped += "".join(particles())
+    for char in set(dropped):
+        bare = bare.replace(char, "")
+    return bare
+
+
+def _compared(term: str) -> str:
+    return " ".join(_normal(term)[:MAX_TERM].split())
 
 
 def _any_of(keys: list[str]) -> re.Pattern[str]:

@@ -15,27 +15,18 @@ _HANGUL = "가-힣"
 _DISTINCT = 4  # syllables from which a Korean term cannot be an accident inside a longer word
 _STAGE = 6
 _PLACEHOLDERS = ("YYYY", "MM", "DD", "NNNN", "NNN", "XXXX")  # `release-YYYY.MM.DD` stands for digits
-# Plurals change only these letters, so a skeleton without them is the same for every spelling.
-_DROPPED = bytes(code for code in range(128) if not chr(code).isalnum() and code != 10) + b"seiy"
 
 
-def skeleton(text: str) -> str:
-    """What all spellings of a term share. Line ends stay, so that a match can be placed."""
-    bare = text.lower().encode(errors="replace").translate(None, _DROPPED).decode()
-    if bare.isascii():
-        return bare
-    particles = "".join([*listed("matching", "particles"), *listed("matching", "japanese_particles")])
-    for char in set(particles + "ー・"):
-        bare = bare.replace(char, "")
-    return bare
+def particles() -> list[str]:
+    """What may stand between the parts of a Korean or Japanese term."""
+    return [*listed("matching", "particles"), *listed("matching", "japanese_particles")]
 
 
-def term_skeleton(term: str) -> str:
-    if term.isascii() and (term.islower() or not any(mark in term for mark in _PLACEHOLDERS)):
-        return skeleton(term)  # the usual case, without taking hundreds of terms apart
+def fixed_start(term: str) -> str:
+    """The term's letters up to its first placeholder, less any particles."""
     found = parts(term)
     fixed = next((index for index, part in enumerate(found) if index and part in _PLACEHOLDERS), None)
-    return skeleton("".join(found[:fixed]))
+    return "".join(found[:fixed])
 
 
 def _is_hangul(char: str) -> bool:
@@ -99,13 +90,12 @@ class Spellings:
     def __init__(self, term: str) -> None:
         self.parts = parts(term)
         self.long = sum(map(len, self.parts)) >= _DISTINCT
-        marks = re.escape("".join(sorted({char for char in term if not char.isalnum()})))
-        particles = "|".join([*listed("matching", "particles"), *listed("matching", "japanese_particles")])
-        particle = "" if term.isascii() else f"(?:{particles}){{0,2}}?"
+        marks = re.escape("".join(sorted({char for char in term if not char.isalnum()} - {"・"})))
+        particle = "" if term.isascii() else f"(?:{'|'.join(particles())}){{0,2}}?"
         # A full stop or a colon before a space ends a phrase.
-        gap = rf"{particle}(?:(?![.:] )[{_JOINERS}・{marks}]){{0,4}}"
+        gap = rf"{particle}(?:(?![.:] )[{_JOINERS}{marks}]|・){{0,4}}"
         if ". " in term or ": " in term:
-            gap = rf"{particle}[{_JOINERS}{marks}]{{0,4}}"
+            gap = rf"{particle}[{_JOINERS}・{marks}]{{0,4}}"
         steps = []
         for index, part in enumerate(self.parts):
             first, *rest = [self._word(index)] if _is_alphabetic(part[0]) else _syllables(part)
@@ -158,9 +148,9 @@ class Spellings:
     def _ends_word(self, line: str, at: int) -> bool:
         last, right = line[at - 1], line[at : at + 1] or " "
         if _is_hangul(last) and _is_hangul(right) and not self.long:
-            particles = "|".join([*listed("matching", "particles"), *listed("matching", "more_particles")])
+            suffixes = "|".join([*listed("matching", "particles"), *listed("matching", "more_particles")])
             endings = "|".join(listed("matching", "verbs"))
-            return bool(re.compile(f"(?:{particles}){{0,3}}(?:{endings}|(?![{_HANGUL}]))").match(line, at))
+            return bool(re.compile(f"(?:{suffixes}){{0,3}}(?:{endings}|(?![{_HANGUL}]))").match(line, at))
         if _is_katakana(last):
             return not _is_katakana(right)
         return starts_word(line, at)
