@@ -18,6 +18,7 @@ import os, signal, threading, time
 from warmstart.base.parallel import Job, spread
 HOME, PATHS = os.getpid(), [str(number) for number in range(1000)]
 def readers(paths):
+    time.sleep(0.01)  # or one process could take every part before another has started
     return {path: os.getpid() for path in paths}
 """
 

@@ -18,7 +18,7 @@ from warmstart.base.messages import PACKAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeVar
 
     from warmstart.base.repo import Repo
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 MANY = 200  # files, from which it pays to read on several cores
+_SMALL_BYTES = 20_000
 _SECOND = 1_000_000_000
 _TICK = 20_000_000
 
@@ -74,23 +75,32 @@ def view(repo: Repo, name: str, key: str | None, build: Callable[[], T]) -> T:
     return value
 
 
-def records(
-    repo: Repo, name: str, listing: files.Listing, parse: Callable[[str], T], slack: int = 0
-) -> dict[str, T]:
-    """`parse(path)` for each listed file, in path order, called again only for files that changed.
+def records(repo: Repo, name: str, listing: files.Listing, parse: Callable[[str], T]) -> dict[str, T]:
+    """`parse(path)` for each listed file, in path order, called again only for files that changed."""
+    return refreshed(repo, name, listing, lambda stale: parse_all(repo, stale, parse))
 
-    Up to `slack` edited files are not worth saving all the others for, and are parsed again next time.
+
+def refreshed(
+    repo: Repo,
+    name: str,
+    listing: files.Listing,
+    make: Callable[[files.Listing], dict[str, T]],
+    slack: int = 0,
+) -> dict[str, T]:
+    """A value for each listed file, in path order. `make` gives those of the changed files that still exist.
+
+    Up to `slack` edited files are not worth saving all the others for, and are made again next time.
     """
     # Three columns are much quicker to load and to compare than an entry for each file.
     paths, marks, kept = load(repo, name, "records") or ([], [], [])
     values: dict[str, T] = dict(zip(paths, kept, strict=True))
     before = dict(zip(paths, marks, strict=True))
     now: dict[str, int | None] = dict(zip(listing, map(hash, listing.values()), strict=True))
-    stale = sorted([path for path, mark in now.items() if before.get(path) != mark])
+    stale = {path: listing[path] for path, mark in now.items() if before.get(path) != mark}
     if not stale and len(now) == len(before):
         return values
-    unsettled = _unsettled({path: listing[path] for path in stale})
-    parsed = parse_all(parse, stale)
+    unsettled = _unsettled(stale)
+    parsed = make(stale)
     values.update(parsed)
     for path in stale:
         if path not in parsed:
@@ -107,23 +117,32 @@ def records(
     return values
 
 
-def parse_all(parse: Callable[[str], T], paths: list[str]) -> dict[str, T]:
-    """`parse(path)` for those that still exist, in any order. It may run in another process."""
-
-    def parse_each(share: Sequence[str]) -> dict[str, T]:
-        parsed = {}
-        for path in share:
-            try:
-                parsed[path] = parse(path)
-            except FileNotFoundError:
-                continue  # deleted since it was listed
-        return parsed
-
-    if len(paths) < MANY:
-        return parse_each(paths)
+def parse_all(repo: Repo, listing: files.Listing, parse: Callable[[str], T]) -> dict[str, T]:
+    """`parse_each`, in any order. For many files, `parse` may run in another process."""
+    if len(listing) < MANY:
+        return parse_each(listing, parse)
     from warmstart.base.parallel import spread
 
-    return spread(parse_each, paths)
+    def parse_part(paths: Sequence[str]) -> dict[str, T]:
+        # System calls slow the code that follows them, so taking turns with each file costs a fifth more.
+        repo.read_ahead([path for path in paths if files.size_of(listing[path]) < _SMALL_BYTES])
+        try:
+            return parse_each(paths, parse)
+        finally:
+            repo.read_ahead(())
+
+    return spread(parse_part, list(listing))
+
+
+def parse_each(paths: Iterable[str], parse: Callable[[str], T]) -> dict[str, T]:
+    """`parse(path)` for those that still exist."""
+    parsed = {}
+    for path in paths:
+        try:
+            parsed[path] = parse(path)
+        except FileNotFoundError:
+            continue  # deleted since it was listed
+    return parsed
 
 
 def load(repo: Repo, name: str, key: str) -> Any:

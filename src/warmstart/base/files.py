@@ -233,6 +233,10 @@ def _scan_folder(folder: int | str, prefix: str, suffixes: tuple[str, ...], list
     return subfolders
 
 
+def size_of(status: Status) -> int:
+    return status[1]
+
+
 def modified_at(status: Status) -> int:
     return status[2]
 

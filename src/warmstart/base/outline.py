@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from warmstart.base.errors import Unreadable
@@ -14,10 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+_CODE_INDENTS = ("    ", "\t")
 _CODE_SPAN = r"(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)"
 _LINK = r"\]\(\s*+(?:<([^<>]*+)>|((?:[^\s()]++|\([^\s()]*+\))++))"
 _LINK_OR_DEFINITION = _LINK + r"|^ {0,3}\[(?!\^)[^\]]++\]:\s*+<?([^\s>]++)>?\s*+(?:[\"'(].*)?$"
-_HEADING_MARKS = frozenset("#=-")
 
 
 class Heading:
@@ -54,40 +55,37 @@ class Prose:
 
     def headings(self) -> list[Heading]:
         """`# ATX` and underlined headings, in order."""
-        lines = self.lines
-        marked = [row for row in self.rows if lines[row].lstrip()[:1] in _HEADING_MARKS]
-        hashed = [row for row in marked if "#" in lines[row]]
-        # The other lines matter only as what an underline may stand below.
-        underlined = any(not lines[row].strip().strip("=-") for row in marked)
-        found = self._headings_among(self.rows if underlined else hashed)
-        _close_sections(found, self.starts[-1])
+        lines, starts = self.lines, self.starts
+        found, has_underline = [], False
+        for row in self.rows:
+            line = lines[row]
+            if "#" in line:
+                if hashed := _hashed(line):
+                    found.append(Heading(*hashed, row + 1, starts[row], starts[row + 1]))
+            elif "-" in line or "=" in line:
+                has_underline = has_underline or not line.strip().strip("=-")
+        if has_underline:
+            found = sorted([*found, *self._underlined()], key=lambda heading: heading.line)
+        _close_sections(found, starts[-1])
         return found
 
-    def _headings_among(self, rows: Sequence[int]) -> list[Heading]:
+    def _underlined(self) -> Iterator[Heading]:
         lines, starts = self.lines, self.starts
-        found: list[Heading] = []
         paragraph: list[int] = []
-        for row in rows:
+        for row in self.rows:
             line = lines[row]
-            content, deep = line.strip(), line.startswith(("    ", "\t"))
-            if paragraph and (row != paragraph[-1] + 1 or not content):
+            content, deep = line.strip(), line.startswith(_CODE_INDENTS)
+            if paragraph and row != paragraph[-1] + 1:
                 paragraph = []
-            if not content or (deep and not paragraph):
+            if not content or (deep and not paragraph) or (content[0] == "#" and _hashed(line)):
                 continue
-            rest = content.lstrip("#")
-            level = len(content) - len(rest)
-            if not deep and 0 < level < 7 and not rest[:1].strip():
-                found.append(Heading(level, _title(rest), row + 1, starts[row], starts[row + 1]))
-            elif deep or content[0] not in "=-" or content.strip(content[0]):
+            if deep or content[0] not in "=-" or content.strip(content[0]):
                 paragraph.append(row)
             elif paragraph and not re.match(r"[-*+]\s|\d+[.)]\s|[>|<]", lines[paragraph[0]].strip()):
                 first, title = paragraph[0], " ".join(lines[each].strip() for each in paragraph)
-                found.append(
-                    Heading(1 + (content[0] == "-"), title, first + 1, starts[first], starts[row + 1])
-                )
+                yield Heading(1 + (content[0] == "-"), title, first + 1, starts[first], starts[row + 1])
             elif content[0] == "=" or len(content) == 2:
                 paragraph.append(row)
-        return found
 
 
 def prose_lines(text: str) -> Iterator[tuple[int, int, str]]:
@@ -142,9 +140,16 @@ def _front_matter_lines(lines: list[str]) -> int:
     return 0
 
 
-def _title(rest: str) -> str:
+@lru_cache(maxsize=64)  # a folder's files have much the same headings
+def _hashed(line: str) -> tuple[int, str] | None:
+    """The level and title, if the line is a `# heading`."""
+    content = line.strip()
+    rest = content.lstrip("#")
+    level = len(content) - len(rest)
+    if line.startswith(_CODE_INDENTS) or not 0 < level < 7 or rest[:1].strip():
+        return None
     bare = rest.rstrip("#")
-    return (bare if not bare[-1:].strip() else rest).strip()
+    return level, (bare if bare[-1:].isspace() else rest).strip()
 
 
 def _close_sections(found: list[Heading], length: int) -> None:
@@ -159,7 +164,7 @@ def _close_sections(found: list[Heading], length: int) -> None:
 
 def links(text: str) -> list[tuple[int, int, str]]:
     """Line, offset and target (as written) of each link, image and link definition."""
-    if "](" not in text and "]:" not in text:
+    if "]" not in text or ("](" not in text and "]:" not in text):
         return []
     prose, found = Prose(text), []
     lines = prose.lines

@@ -9,7 +9,6 @@ from __future__ import annotations
 import marshal
 import os
 import sys
-from functools import partial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,16 +18,29 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _SIGKILL = 9  # fixed by POSIX; `signal` takes a while to import
+_PART_FILES, _MAX_PARTS = 20, 256  # a part's number is one byte
 MAX_PROCESSES = 8
 MIN_SHARE = 100  # files, which take several times as long to read as a copy does to start
+
+_portion = 1.0  # of the cores, that this process may spread its work over
 
 
 class Job:
     """Begins `work` in a copy of this process. It must return plain data, and may safely be done twice."""
 
-    def __init__(self, work: Callable[[], object]) -> None:
-        self._work = work
-        self._copy = _fork(work) if _cores() > 1 else None
+    def __init__(self, work: Callable[[], object], portion: float | None = 0) -> None:
+        """`portion` is its part of what both will have to do. With None, the work waits for `result`."""
+        global _portion
+        self._work, self._whole = work, _portion
+        self._copy = None if portion is None or _cores() < 2 else _fork(work, _portion * portion)
+        if self._copy and portion:
+            _portion *= 1 - portion
+
+    def __enter__(self) -> Job:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def result(self) -> Any:
         """What `work` returns. An error in it is raised here, by doing it again."""
@@ -41,9 +53,10 @@ class Job:
         return self._work()
 
     def close(self) -> None:
-        """Call this however the caller ends, so that no copy outlives it."""
+        """No copy outlives this."""
+        global _portion
         if self._copy:
-            (process, pipe), self._copy = self._copy, None
+            (process, pipe), self._copy, _portion = self._copy, None, self._whole
             os.close(pipe)
             try:
                 if not os.waitpid(process, os.WNOHANG)[0]:
@@ -54,15 +67,37 @@ class Job:
 
 
 def spread(work: Callable[[Sequence[str]], dict[str, T]], paths: Sequence[str]) -> dict[str, T]:
-    """`work(paths)`, done in shares and in no particular order."""
-    count = max(1, min(_cores(), MAX_PROCESSES, len(paths) // MIN_SHARE))
-    jobs = [Job(partial(work, paths[share::count])) for share in range(1, count)]
+    """`work(paths)`, done in parts and in no particular order."""
+    # More processes than cores slow each other down, so a core that is mostly another's is left to it.
+    processes = min(round(_cores() * _portion), MAX_PROCESSES, len(paths) // MIN_SHARE)
+    count = min(len(paths) // _PART_FILES + 1, _MAX_PARTS)
+    done = _done_together(lambda part: work(paths[part::count]), count, processes) if processes > 1 else {}
+    found: dict[str, T] = {}
+    for part in range(count):
+        found.update(done[part] if part in done else work(paths[part::count]))
+    return found
+
+
+def _done_together(work: Callable[[int], T], parts: int, processes: int) -> dict[int, T]:
+    """Files and cores differ in speed, so each process takes the next part's number from a pipe.
+
+    The parts that a failed copy had taken are left out.
+    """
+    numbers, writing = os.pipe()
+    os.write(writing, bytes(range(parts)))
+    os.close(writing)
+
+    def take() -> dict[int, T]:
+        return {part: work(part) for (part,) in iter(lambda: os.read(numbers, 1), b"")}
+
+    jobs = [Job(take) for _ in range(1, processes)]
     try:
-        found = work(paths[::count])
+        done = take()
         for job in jobs:
-            found.update(job.result())
-        return found
+            done.update(job.result())
+        return done
     finally:
+        os.close(numbers)
         for job in jobs:
             job.close()
 
@@ -78,8 +113,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def _fork(work: Callable[[], Any]) -> tuple[int, int] | None:
+def _fork(work: Callable[[], Any], portion: float) -> tuple[int, int] | None:
     """The copy's process id and the pipe that it answers on."""
+    global _portion
     reading, writing = os.pipe()
     try:
         process = os.fork()
@@ -87,6 +123,7 @@ def _fork(work: Callable[[], Any]) -> tuple[int, int] | None:
         process = -1
     if process == 0:
         try:
+            _portion = portion
             os.close(reading)
             nowhere = os.open(os.devnull, os.O_RDWR)
             for stream in {0, 1, 2} - {writing}:  # nobody who reads our output should wait for the copy

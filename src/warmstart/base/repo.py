@@ -11,6 +11,7 @@ from warmstart.base.text import fold
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from warmstart.base.lock import Lock
@@ -39,6 +40,16 @@ def is_set_up(root: str) -> bool:
     return os.path.exists(os.path.join(root, config.PATH))
 
 
+def root_of(start: str = ".") -> str:
+    """`find_root` for a command that cannot do without a repository that is set up."""
+    root = find_root(start)
+    if root is None:
+        raise UserError(say("base.no_repository", path=os.path.abspath(start)))
+    if not is_set_up(root):
+        raise UserError(say("base.not_set_up", path=root))
+    return root
+
+
 class Repo:
     """Paths that go in or come out are relative to the root and use `/`, unless a name says otherwise.
 
@@ -49,6 +60,7 @@ class Repo:
         """`settings` stands in for a config that is not written yet; nothing is cached then."""
         self.root = root
         self._real_folders: dict[str, str] = {}  # "" unless all in it is ours to use
+        self._read_ahead: dict[str, str | None] = {}
         self._private: dict[str, str] = {}
         self.cache_key = None if settings else cache.checkout_key(os.path.join(root, config.PATH))
         self.config = settings or config.Config(cache.view(self, "config", "", self._read_config))
@@ -56,12 +68,7 @@ class Repo:
 
     @classmethod
     def open(cls, start: str = ".") -> Repo:
-        root = find_root(start)
-        if root is None:
-            raise UserError(say("base.no_repository", path=os.path.abspath(start)))
-        if not is_set_up(root):
-            raise UserError(say("base.not_set_up", path=root))
-        return cls(root)
+        return cls(root_of(start))
 
     @classmethod
     def find(cls, start: str) -> Repo | None:
@@ -127,6 +134,8 @@ class Repo:
 
     def read(self, path: str) -> str:
         """Raises FileNotFoundError if the file is absent, and Unreadable if it is no UTF-8 text."""
+        if (text := self._read_ahead.pop(path, None)) is not None:
+            return text
         if files.NO_LINK and (real := self._in_own_folder(path)):
             try:
                 return files.read_text(real, flags=files.NO_LINK)  # spares asking whether it is a link
@@ -136,6 +145,11 @@ class Repo:
             return files.read_text(self.absolute(path))
         except Unreadable as error:
             raise error.at(path) from None
+
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        """Read these now, each for the next `read` of it, and forget any that were read ahead before."""
+        self._read_ahead.clear()
+        self._read_ahead = {path: self.text_now(path) for path in paths}
 
     def read_optional(self, path: str) -> str | None:
         try:

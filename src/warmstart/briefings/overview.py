@@ -25,7 +25,7 @@ def overview(start: str = ".") -> dict[str, Any]:
     if root is None or not is_set_up(root):
         return {"set_up": False, "repository": root and os.path.basename(root)}
     repo = Repo(root)
-    docs, findings = Catalog(repo).docs, check(repo)
+    docs, findings = Catalog(repo).docs, check(root)
     errors = sum(finding.severity == "error" for finding in findings)
     return {
         "set_up": True,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from warmstart.base import cache, outline
+from warmstart.base import outline
 from warmstart.base.findings import Rule
 from warmstart.base.text import lines_of, nfc, one_line
 from warmstart.docs import rules
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from warmstart.base.findings import Finding
-    from warmstart.base.repo import Repo
     from warmstart.docs.catalog import Catalog
 
 TOO_LONG = Rule("rules", "router-too-long", "warning")
@@ -50,23 +49,16 @@ def is_loaded_by_agents(path: str) -> bool:
     return skill or is_router(path) or path.endswith("/SKILL.md")
 
 
-def find(repo: Repo, untracked: Iterable[str]) -> list[str]:
+def find(root: str, untracked: Iterable[str]) -> list[str]:
     """Each such file once, though it be linked under two names."""
     from warmstart.base import git
-    from warmstart.docs import allowed
 
-    def tracked() -> list[str]:
-        return list(
-            filter(is_loaded_by_agents, git.paths(repo.root, "ls-files", "-z", "--", "*.md", "*.mdc"))
-        )
-
-    known = cache.view(repo, "routers", allowed.index_stamp(repo), tracked)
-    paths = {*_ROUTERS, *known, *filter(is_loaded_by_agents, untracked)}
+    tracked = git.paths(root, "ls-files", "-z", "--", "*.md", "*.mdc")
+    paths = {*_ROUTERS, *filter(is_loaded_by_agents, [*tracked, *untracked])}
+    present = {path: place for path in paths if os.path.lexists(place := os.path.join(root, path))}
     real: dict[str, str] = {}
-    for path in sorted(
-        filter(repo.exists, paths), key=lambda each: (os.path.islink(f"{repo.root}/{each}"), each)
-    ):
-        real.setdefault(os.path.realpath(os.path.join(repo.root, path)), path)
+    for path in sorted(present, key=lambda each: (os.path.islink(present[each]), each)):
+        real.setdefault(os.path.realpath(present[path]), path)
     return list(real.values())
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from warmstart.base.findings import has_errors
 from warmstart.base.messages import say
-from warmstart.base.repo import Repo
+from warmstart.base.repo import Repo, root_of
 from warmstart.base.text import one_line
 from warmstart.cli import output
 
@@ -39,16 +39,16 @@ def check(args: Namespace) -> int:
     """
     from warmstart.checks import run
 
-    repo = Repo.open()
     if args.fix:
         from warmstart.cli.inputs import session_of
 
+        repo = Repo.open()
         session = session_of(repo, args)
         done, found = run.fix(repo, args.paths, args.base, session=session.id if session else None)
         for line in done:
             output.note(line)
     else:
-        found = output.awaited("check", lambda: run.check(repo, args.paths, args.base))
+        found = output.awaited("check", lambda: run.check(root_of(), args.paths, args.base))
     if args.json or args.format == "json":
         output.as_json([finding.as_json() for finding in found])
     elif args.format == "github":

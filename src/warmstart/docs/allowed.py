@@ -94,10 +94,10 @@ def unmerged(repo: Repo) -> list[str]:
     """Paths with a conflict to resolve. git is asked only when its index has changed."""
     from warmstart.base import git
 
-    return cache.view(repo, "unmerged", index_stamp(repo), lambda: sorted(git.unmerged(repo.root)))
+    return cache.view(repo, "unmerged", _index_stamp(repo), lambda: sorted(git.unmerged(repo.root)))
 
 
-def index_stamp(repo: Repo) -> str | None:
+def _index_stamp(repo: Repo) -> str | None:
     """A cache key for what git's index holds. git replaces the file, so its inode changes too."""
     from warmstart.base import git
 

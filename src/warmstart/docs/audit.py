@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+    from warmstart.base.parallel import Job
     from warmstart.docs.catalog import Catalog
 
 SECRET = Rule("rules", "doc-secret", "error")
@@ -31,30 +32,16 @@ _LIVE_FIELDS = (
 )
 
 
-class Audit:
-    """The rules on all documents. Many that must be read anew are begun at once, beside the caller's work."""
+def begin_survey(catalog: Catalog, other_files: int) -> Job:
+    """The rules on all documents, for `complete`. If many must be read, it is beside the caller's files."""
+    from warmstart.base.parallel import Job
 
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self._kept = catalog.stamp and cache.load(catalog.repo, _VIEW, catalog.stamp)
-        self._job = None
-        if not self._kept and len(catalog.listing) >= cache.MANY:
-            from warmstart.base.parallel import Job
-
-            self._job = Job(self._survey)
-
-    def __enter__(self) -> Audit:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._job:
-            self._job.close()
-
-    def findings(self) -> list[Finding]:
-        return _complete(self._catalog, self._kept or (self._job.result() if self._job else self._survey()))
-
-    def _survey(self) -> dict[str, list[Any]]:
-        return self._catalog.view(_VIEW, lambda: _survey(self._catalog, self._catalog.docs))
+    kept = catalog.stamp and cache.load(catalog.repo, _VIEW, catalog.stamp)
+    count = len(catalog.listing)
+    return Job(
+        lambda: kept or catalog.view(_VIEW, lambda: _survey(catalog, catalog.docs)),
+        None if kept or count < cache.MANY else count / (count + other_files),
+    )
 
 
 def check_one(catalog: Catalog, path: str) -> list[Finding]:
@@ -65,7 +52,7 @@ def check_one(catalog: Catalog, path: str) -> list[Finding]:
     near = catalog.narrowed(_neighbours(catalog, doc))
     heirs = [each for each in near.docs if doc in rules.unfinished_successions(near, each)]
     about_it = [each for heir in heirs for each in rules.check(near, heir) if each.path == path]
-    return _complete(near, _survey(near, [doc])) + about_it
+    return complete(near, _survey(near, [doc])) + about_it
 
 
 def secrets(catalog: Catalog, paths: Iterable[str]) -> list[Finding]:
@@ -96,7 +83,8 @@ def _survey(catalog: Catalog, docs: list[Doc]) -> dict[str, list[Any]]:
     return {"findings": [finding.as_json() for finding in findings], "again": again}
 
 
-def _complete(catalog: Catalog, survey: dict[str, list[Any]]) -> list[Finding]:
+def complete(catalog: Catalog, survey: dict[str, list[Any]]) -> list[Finding]:
+    """A survey's findings, with those that depend on the date or on other files."""
     found = [Finding(**row) for row in survey["findings"]]
     known: dict[str, bool] = {}
     for fields, files in survey["again"]:

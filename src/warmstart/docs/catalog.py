@@ -77,11 +77,14 @@ class Catalog:
             cache.store(self.repo, name, "", None)
 
     def _sum_metadata(self) -> str:
-        def digest(path: str) -> str:
-            row = (self._row(path) if len(self._rows) < _FEW else self._all_rows().get(path)) or {}
-            return checksum(repr([item for item in sorted(row.items()) if item[0] not in _OF_LAYOUT]))
+        def digest(row: dict[str, Any] | None) -> str:
+            return checksum(repr([item for item in sorted((row or {}).items()) if item[0] not in _OF_LAYOUT]))
 
-        digests = cache.records(self.repo, "doc-digests", self.listing, digest, slack=_FEW // 5)
+        def digest_all(stale: files.Listing) -> dict[str, str]:
+            rows = cache.parse_each(stale, self._row) if len(stale) < _FEW else self._all_rows()
+            return {path: digest(rows[path]) for path in stale if path in rows}
+
+        digests = cache.refreshed(self.repo, "doc-digests", self.listing, digest_all, slack=_FEW // 5)
         return checksum("".join([*digests, *digests.values()])) + str(cache.stamp(self._extras))
 
     def narrowed(self, docs: list[Doc]) -> Catalog:
@@ -107,6 +110,8 @@ class Catalog:
 
     def _tell_namesakes_apart(self, docs: list[Doc]) -> None:
         """Each package of a monorepo may have its own ADR-0001."""
+        if len({doc.id for doc in docs}) == len(docs):
+            return
         homes = [place.folder if (place := self.places.of(doc.path)) else "" for doc in docs]
         folders: dict[str, set[str]] = {}
         for doc, home in zip(docs, homes, strict=True):

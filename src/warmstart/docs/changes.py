@@ -9,6 +9,7 @@ from warmstart.base.messages import say
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from warmstart.base.repo import Repo
 
@@ -18,16 +19,16 @@ class Changes:
     brought, are nobody's change and are left out.
     """
 
-    def __init__(self, repo: Repo, commit: str | None, within: Iterable[str] = ()) -> None:
+    def __init__(self, root: str, commit: str | None, within: Iterable[str] = ()) -> None:
         """`commit` is None before the first one. `within` limits the comparison to some folders."""
-        self.repo = repo
+        self.root = root
         self.commit = commit
         self.added: set[str] = set()
         self.deleted: set[str] = set()
         self.modified: set[str] = set()
         self.unmerged: set[str] = set()
         scope = ("--", *(f":(literal,icase){folder}" for folder in within))
-        if commit is None or commit == git.head(repo.root):
+        if commit is None or commit == git.head(root):
             self._read_status(scope)
         else:
             self._read_diff(commit, scope)
@@ -38,19 +39,26 @@ class Changes:
         self.deleted -= foreign | self.modified
 
     @classmethod
-    def since(cls, repo: Repo, base: str | None = None, within: Iterable[str] = ()) -> Changes:
+    def since(cls, root: str, base: str | None = None, within: Iterable[str] = ()) -> Changes:
         """Against the merge base of HEAD and the revision that a person named."""
-        head = git.head(repo.root)
+        head = git.head(root)
         # CI names forty zeros as the commit before a branch's first push.
         if base is None or base in ("HEAD", head) or (len(base) >= 40 and not base.strip("0")):
-            return cls(repo, head, within)
-        named = git.ask(repo.root, "rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}")
+            return cls(root, head, within)
+        named = git.ask(root, "rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}")
         if not named:
             raise UserError(say("docs.unknown_base", base=base))
-        common = git.ask(repo.root, "merge-base", named, "HEAD")
+        common = git.ask(root, "merge-base", named, "HEAD")
         if not common:
             raise UserError(say("docs.no_merge_base", base=base))
-        return cls(repo, common, within)
+        return cls(root, common, within)
+
+    @classmethod
+    def of(cls, values: dict[str, Any]) -> Changes:
+        """Again from its `vars`, which another process may have sent."""
+        changes = object.__new__(cls)
+        vars(changes).update(values)
+        return changes
 
     @property
     def written(self) -> list[str]:
@@ -58,11 +66,11 @@ class Changes:
 
     def earlier(self, paths: Iterable[str]) -> dict[str, str]:
         """What those of `paths` held that existed at the commit."""
-        return texts_at(self.repo, self.commit, list(paths)) if self.commit else {}
+        return texts_at(self.root, self.commit, list(paths)) if self.commit else {}
 
     def _read_status(self, scope: tuple[str, ...]) -> None:
         flags = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
-        for entry in git.paths(self.repo.root, "status", *flags, *scope):
+        for entry in git.paths(self.root, "status", *flags, *scope):
             marks, path = entry[:2], entry[3:]
             if "U" in marks or marks in ("AA", "DD"):
                 self.unmerged.add(path)
@@ -70,7 +78,7 @@ class Changes:
                 self._note("A" if marks == "??" else marks, path)
 
     def _read_diff(self, commit: str, scope: tuple[str, ...]) -> None:
-        root = self.repo.root
+        root = self.root
         flags = ("--name-status", "-z", "--no-renames", "--ignore-submodules")
         fields = git.paths(root, "diff", *flags, commit, *scope)
         for mark, path in zip(fields[::2], fields[1::2], strict=True):
@@ -92,16 +100,16 @@ class Changes:
             self.modified.add(path)
 
     def _merging(self, scope: tuple[str, ...]) -> set[str]:
-        root = self.repo.root
+        root = self.root
         if not git.is_merging(root):
             return set()
         flags = ("--name-only", "-z", "--no-renames")
         return set((git.ask(root, "diff", *flags, "HEAD...MERGE_HEAD", *scope) or "").split("\0"))
 
 
-def texts_at(repo: Repo, commit: str, paths: list[str]) -> dict[str, str]:
+def texts_at(root: str, commit: str, paths: list[str]) -> dict[str, str]:
     """Those of `paths` that exist at a commit, in one call. Bytes that are no text survive as escapes."""
-    blobs = git.blobs(repo.root, commit, paths)
+    blobs = git.blobs(root, commit, paths)
     return {path: data.decode(errors="surrogateescape") for path, data in blobs.items()}
 
 

@@ -156,8 +156,6 @@ def governors(catalog: Catalog, path: str) -> list[Doc]:
 
 def in_changes(catalog: Catalog, changes: Changes, paths: Collection[str]) -> list[Finding]:
     """Both kinds of drift for the changed files among `paths`, before levels and exceptions."""
-    if not paths:
-        return []
     governed, watch = _governed(catalog), Watch(catalog)
     found: list[Finding] = []
     named = {}

@@ -69,13 +69,12 @@ def violations(repo: Repo, base_rev: str | None, paths: Collection[str] | None =
     if commit is None:
         return []
     folders = [place.folder for place in Places(repo.config).all]
-    return allowed.settle(repo, in_changes(Changes(repo, commit, folders), paths))
+    return allowed.settle(repo, in_changes(repo, Changes(repo.root, commit, folders), paths))
 
 
-def in_changes(changes: Changes, paths: Collection[str] | None = None) -> list[Finding]:
+def in_changes(repo: Repo, changes: Changes, paths: Collection[str] | None = None) -> list[Finding]:
     """`violations`, before levels and exceptions, for a caller that has compared the trees already."""
-    repo, commit = changes.repo, changes.commit
-    places = Places(repo.config)
+    places, commit = Places(repo.config), changes.commit
     wanted = None if paths is None else {nfc(path) for path in paths}
     suspects = {
         path: place
@@ -228,7 +227,7 @@ def _frozen_at(repo: Repo, commits: list[str], places: dict[str, Place]) -> dict
 
     records: dict[str, list[str]] = {path: [] for path in places}
     for commit in commits:
-        for path, text in texts_at(repo, commit, list(places)).items():
+        for path, text in texts_at(repo.root, commit, list(places)).items():
             if (version := Version(repo, places[path], path, text)).frozen:
                 records[path].append(version.fingerprint)
     return records

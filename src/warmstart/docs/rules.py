@@ -39,7 +39,7 @@ def check(catalog: Catalog, doc: Doc) -> list[Finding]:
     if doc.problem:
         return [UNREADABLE.finding(doc.path, doc.problem_line, doc=doc.id, reason=doc.problem)]
     place = catalog.places.of(doc.path)
-    found = list(_identity(catalog, doc))
+    found = list(_identity(catalog, doc)) if doc.former_paths or catalog.with_id(doc.id)[1:] else []
     if place and place.kind != "archive":  # what is frozen there could not be mended
         if doc.supersedes or doc.superseded_by or doc.depends_on or doc.status == "superseded":
             found += _succession(catalog, doc)

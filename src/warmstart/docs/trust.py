@@ -29,7 +29,7 @@ class GovernedCode:
         self._catalog = catalog
         self._root = catalog.repo.root
         self._docs = docs
-        self._dirty = Changes.since(catalog.repo)
+        self._dirty = Changes.since(catalog.repo.root)
         self._blobs: dict[str, str] | None = None
         self._commits: dict[str, str] | None = None
         self._since: dict[str, list[str]] = {}

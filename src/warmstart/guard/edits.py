@@ -96,9 +96,9 @@ def drift_since(turn: Turn, paths: list[str], commit: str | None) -> list[Findin
         from warmstart.docs.changes import Changes, texts_at
 
         commit = git.head(turn.repo.root) if commit == "HEAD" else commit
-        earlier = texts_at(turn.repo, commit, named) if commit else {}
+        earlier = texts_at(turn.repo.root, commit, named) if commit else {}
         if len(earlier) < len(named):  # a new file may have been moved here, or be ignored, as a log is
-            changes = Changes(turn.repo, commit)
+            changes = Changes(turn.repo.root, commit)
             named = [path for path in named if path in earlier or path in changes.added]
             earlier = watch.earlier(changes, named)
         for path in named:

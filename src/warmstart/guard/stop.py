@@ -65,7 +65,7 @@ def _unseen_changes(turn: Turn) -> list[Finding]:
 
     turn.session.drop(calls.WINDOWS)
     first = min(start for start, _ in windows)
-    changes, seen = Changes.since(turn.repo), calls.last_noted(turn.session)
+    changes, seen = Changes.since(turn.repo.root), calls.last_noted(turn.session)
     own = set()
     for path in [*changes.written, *changes.deleted]:
         at = calls.changed_at(turn, path)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Container, Iterator
     from typing import Any
 
+    from warmstart.base.files import Listing
     from warmstart.base.findings import Finding
     from warmstart.base.repo import Repo
 
@@ -49,9 +50,9 @@ def check_file(repo: Repo, path: str) -> list[Finding]:
         return []
 
 
-def check_all(repo: Repo, changed: Container[str]) -> list[Finding]:
+def check_all(repo: Repo, changed: Container[str], scanned: Listing | None = None) -> list[Finding]:
     """Only a changed issue is judged for thinness: the old ones are the business of `daily`."""
-    records = LocalTracker(repo).records()
+    records = LocalTracker(repo, scanned=scanned).records()
     return [*_each_file(repo, records, changed), *_between_files(records)]
 
 
@@ -74,7 +75,7 @@ def _each_file(repo: Repo, records: Records, changed: Container[str]) -> Iterato
     judged = _issues({path: each for path, each in records.items() if path in changed})
     active = [issue.url for issue in judged if issue.active and "secret" not in records[issue.url]]
     if active and repo.config.rules.get(THIN.code) != "off":
-        yield from _thin(repo, _issues(cache.parse_all(LocalTracker(repo).whole, active)))
+        yield from _thin(repo, _issues(cache.parse_each(active, LocalTracker(repo).whole)))
 
 
 def _thin(repo: Repo, issues: list[Issue]) -> Iterator[Finding]:

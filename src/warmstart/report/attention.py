@@ -35,7 +35,7 @@ class Item:
 
 def needing_attention(catalog: Catalog, daily: Data, weekly: Data) -> list[Item]:
     """Topics take turns within a level, so that a hundred dead links cannot hide one stale task."""
-    items = [_of_finding(catalog, each) for each in check(catalog.repo) if each.code not in _RETOLD]
+    items = [_of_finding(catalog, each) for each in check(catalog.repo.root) if each.code not in _RETOLD]
     for item in (*_of_tasks(daily), *_of_issues(daily), *_of_documents(catalog, weekly)):
         level = catalog.repo.config.rules.get(item.topic)
         if level != "off":

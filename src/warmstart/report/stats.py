@@ -100,7 +100,7 @@ def _everything(catalog: Catalog, board: Board, survey: Survey) -> dict[str, dic
 
 def _instructions(repo: Repo) -> Data:
     """What agents load without being asked. Each reads only some of these, so they are not added up."""
-    paths = routers.find(repo, Changes.since(repo).added)
+    paths = routers.find(repo.root, Changes.since(repo.root).added)
     top = [path for path in paths if routers.is_router(path) and ("/" not in path or path[0] == ".")]
     skills = {path.split("/")[-2]: path for path in paths if "/warmstart-" in path and "/SKILL.md" in path}
 

@@ -49,7 +49,7 @@ class Change:
         self.files: list[FileChange] = []
         self.left_out: dict[str, list[str]] = {}
         self._retired = {fold(doc.path) for doc in catalog.docs if doc.is_retired or doc.problem}
-        changes = Changes.since(self.repo, base, [path for path in within if path])
+        changes = Changes.since(self.repo.root, base, [path for path in within if path])
         others = set(git.paths(self.repo.root, "ls-files", "-z", "--others", "--exclude-standard"))
         wanted = set()
         for path in sorted({*changes.written, *changes.deleted, *changes.unmerged}):

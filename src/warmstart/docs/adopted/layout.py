@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 LINKING = ("superseded_by", "partly_by", "supersedes", "either")
 _KEYS = ("status", "date", "retired", "related", "title", *LINKING)
+_SECTIONS = frozenset(("status", "history", "metadata", "date", *LINKING))
 _MARGIN = " \t>-*+#"
 _HEAD_LINES = 80  # how far below the title a label, table or banner is looked for
 _SECTION_CHARACTERS = 40_000
@@ -63,22 +64,25 @@ class Layout:
             if ":" not in each.title or text.count("\n", each.start, each.body - 1) < 2
         ]
         self.title = self._title()
-        self._read_matter()
+        if self.matter:
+            self._read_matter(self.matter)
         rest = [each for each in self.headings[:_HEADINGS] if each is not self.title]
         self.head_end = rest[0].start if rest else len(text)
         self._read_head(self._head_lines(), banners=True)
         self._read_sections(rest)
+        self._keys = {field.key for field in self.fields}
 
     def of(self, *keys: str) -> list[Field]:
+        if self._keys.isdisjoint(keys):
+            return []
         return [field for field in self.fields if field.key in keys]
 
     def _title(self) -> outline.Heading | None:
         first = self.headings[0] if self.headings else None
         if first is None or words.label(first.title.partition(":")[0]) not in ("", "title", "decision"):
             return None
-        titled = self.matter is not None and "title" in self.matter.fields
-        numbered = any(map(str.isdigit, first.title[:12]))
-        section = words.label(first.title) or (titled and first.level > 1 and not numbered)
+        titled = first.level > 1 and self.matter is not None and "title" in self.matter.fields
+        section = words.label(first.title) or (titled and not any(map(str.isdigit, first.title[:12])))
         return None if section else first
 
     def _head_lines(self) -> list[Line]:
@@ -107,23 +111,23 @@ class Layout:
         )
         return [(starts[row], lines[row]) for row in rows[first:last][:limit]]
 
-    def _read_matter(self) -> None:
-        if self.matter is None:
-            return
+    def _read_matter(self, matter: frontmatter.FrontMatter) -> None:
         offsets = self._prose.starts
-        for name, (first, last) in self.matter.spans.items():
+        for name, (first, last) in matter.spans.items():
             if (key := words.label(name)) in _KEYS:
                 cut = offsets[first], offsets[last]
-                self.fields.append(Field(key, "matter", name, self.matter.text(name), cut[0], cut))
+                self.fields.append(Field(key, "matter", name, matter.text(name), cut[0], cut))
 
     def _read_sections(self, headings: list[outline.Heading]) -> None:
         outer = ""  # what the last second-level heading names
         nested: list[tuple[outline.Heading, int]] = []
         for index, heading in enumerate(headings):
-            end = headings[index + 1].start if index + 1 < len(headings) else len(self.text)
             key = words.label(heading.title)
             if heading.level < 3:
                 outer = (key or "other") if heading.level == 2 else ""
+            if key not in _SECTIONS and ":" not in heading.title and (index or key):
+                continue
+            end = headings[index + 1].start if index + 1 < len(headings) else len(self.text)
             if key in ("status", "history"):
                 # Under "Option B" a status is that option's.
                 if heading.level < 3 or outer in ("", "metadata"):
@@ -134,7 +138,7 @@ class Layout:
             elif key == "metadata":
                 self._read_head(self._lines(heading.body, end), banners=False)
             elif key in ("date", *LINKING):
-                for at, value in list(_paragraphs(self._lines(heading.body, end)))[:5]:
+                for at, value in _paragraphs(self._lines(heading.body, end))[:5]:
                     self.fields.append(self._whole(key, "section", at, value))
             elif ":" in heading.title and heading.level < 4 and (heading.level < 3 or index < 2):
                 self.fields += self._labels(heading.start, self.text[heading.start : heading.body].rstrip())
@@ -142,7 +146,8 @@ class Layout:
                 start = self.text.find(heading.title, heading.start, heading.body)
                 if start >= 0 and words.squeeze(heading.title).strip("⚠️") in words.table("phrases"):
                     self.fields.append(self._whole("banner", "banner", start, heading.title))
-        if len(nested) == 1 and not self.of("status"):  # `### Status` under "Summary" or "Decision"
+        # `### Status` under "Summary" or "Decision".
+        if len(nested) == 1 and all(field.key != "status" for field in self.fields):
             self.status_sections.append(nested[0][0])
             self._read_status_section("status", *nested[0])
 
@@ -150,17 +155,19 @@ class Layout:
         lines = self._lines(heading.body, end)
         known = len(self.fields)
         paragraphs = self._read_head(lines, banners=False)
-        labels = self.fields[known:]
-        if labels and any(field.form in ("row", "cell") for field in labels):
-            paragraphs = list(_paragraphs([line for line in lines if not line[1].lstrip().startswith("|")]))
-        taken = {field.first for field in labels}
-        self.fields += [self._whole(key, "section", at, value) for at, value in paragraphs if at not in taken]
+        if labels := self.fields[known:]:
+            if any(field.form in ("row", "cell") for field in labels):
+                paragraphs = _paragraphs([line for line in lines if not line[1].lstrip().startswith("|")])
+            taken = {field.first for field in labels}
+            paragraphs = [(at, value) for at, value in paragraphs if at not in taken]
+        for at, value in paragraphs:
+            self.fields.append(self._whole(key, "section", at, value))
 
     def _read_head(self, lines: list[Line], banners: bool) -> list[Line]:
         """Returns the paragraphs that it read."""
         if rows := [line for line in lines if "|" in line[1]]:
             self._read_tables(rows)
-        paragraphs = list(_paragraphs(lines))
+        paragraphs = _paragraphs(lines)
         empty: Field | None = None  # a label whose value is the list or the line below it
         for at, value in paragraphs:
             if value.lstrip().startswith("|") or (self.title and self.title.start <= at < self.title.body):
@@ -198,8 +205,7 @@ class Layout:
         if ":" not in line and "：" not in line:
             return []
         several = line.count(":") > 1 and any(mark in line for mark in ("| ", "· ", "• ", " **", "<br"))
-        cuts = [found.start() for found in re.finditer(_NEXT_LABEL, line)] if several else []
-        cuts = [cut for cut in cuts if cut > _margin(line) and _label_end(line[cut : cut + 60])[1]]
+        cuts = _later_labels(line) if several else []
         found = []
         for start, end in zip([0, *cuts], [*cuts, len(line)], strict=True):
             name, skip = _label_end(line[start:end])
@@ -275,30 +281,35 @@ def _margin(line: str) -> int:
     return max(line.rfind(" ", 0, length), line.rfind(">", 0, length)) + 1
 
 
+def _later_labels(line: str) -> list[int]:
+    cuts = [found.start() for found in re.finditer(_NEXT_LABEL, line)]
+    return [cut for cut in cuts if cut > _margin(line) and _label_end(line[cut : cut + 60])[1]]
+
+
 def _label_end(text: str) -> tuple[str, int]:
     """The label that `text` starts with, and where its value begins (0 if it has none)."""
     colon = text[:60].replace("：", ":").find(":", 1)
     name = text[:colon]
     if colon < 0 or "](" in name or text.startswith("//", colon + 1):
         return "", 0
-    closing = next((mark for mark in ("**", "__", "*", "_") if text.startswith(mark, colon + 1)), "")
+    after = text[colon + 1 : colon + 3]
+    closing = after if after in ("**", "__") else after[0] if after.startswith(("*", "_")) else ""
     opened = closing and name[_margin(name) :].count(closing) % 2
     return name.strip(_MARGIN + "_|·•:"), colon + 1 + (len(closing) if opened else 0)
 
 
-def _paragraphs(lines: list[Line]) -> Iterator[Line]:
+def _paragraphs(lines: list[Line]) -> list[Line]:
     """Each line with those that merely wrap it, as the text has them but for the last line end."""
-    parts: list[str] = []
-    start = end = 0
+    found: list[tuple[int, list[str]]] = []
+    end = -1
     for at, line in lines:
-        if parts and not (at == end and line != "\n" and _wraps(parts[-1], line)):
-            yield start, "".join(parts).rstrip()
-            parts = []
         if line.strip(" \t\r\n>-=_*"):
-            start, end = start if parts else at, at + len(line)
-            parts.append(line)
-    if parts:
-        yield start, "".join(parts).rstrip()
+            if at == end and _wraps(found[-1][1][-1], line):
+                found[-1][1].append(line)
+            else:
+                found.append((at, [line]))
+            end = at + len(line)
+    return [(start, "".join(parts).rstrip()) for start, parts in found]
 
 
 def _wraps(previous: str, line: str) -> bool:

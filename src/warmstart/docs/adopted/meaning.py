@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from warmstart.docs.adopted import words
 
@@ -54,6 +55,7 @@ class Reading:
         return bool(self.status or self.note or self.supersedes)
 
 
+@lru_cache(maxsize=64)  # most records give one of a few words
 def plain_status(text: str) -> str | None:
     """The status, if the text is a status word and nothing more."""
     word = words.squeeze(text).rstrip(".").removesuffix("됨").removesuffix("み").removesuffix("済")
@@ -72,7 +74,9 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
     from warmstart.docs.adopted.tokens import tokens
 
     found, former = split_former(tokens(_standing(text[:_LIMIT]), source))
-    said = claims(found) + [each for each in claims(former) if each.kind == "supersedes"]
+    said = claims(found)
+    if former:
+        said += [each for each in claims(former) if each.kind == "supersedes"]
     kinds = [kind for kind, _ in found]
     reading.points = "see" in kinds or "arrow" in kinds
     reading.fully = "fully" in kinds[:2]
@@ -129,6 +133,8 @@ def _lift_status(link: re.Match[str]) -> str:
 
 def _is_menu(said: list[Claim]) -> bool:
     """A template's choices, left in: `Proposed | Accepted | Deprecated`."""
+    if len(said) < 3:
+        return False
     choices = [each for each in said if each.kind in _PLAIN and not each.date]
     apart = [each for each in choices[1:] if each.opener in ("bar", "comma", "line") and not each.refs]
     return len(apart) > 1 and len({each.kind for each in choices}) > 2

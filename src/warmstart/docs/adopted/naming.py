@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _NUMBERED = r"(\[?(?:[A-Za-z]{1,8}[-_ #]{1,2}){0,2}?[A-Za-z]{0,8})(\d+(?:[a-z](?![a-z]))?)"
 
+_PLACEHOLDERS = frozenset(("nnnn", "xxxx", "yyyymmdd"))
 # Dates in a file name other than the usual two: `2026-03-`, `260301-` and `01-03-2026`.
 _STAMPED = r"20\d\d[-_.](?:0\d|1[0-2])\D|2\d(?:0\d|1[0-2])[0-3]\d\D|\d\d[-_.]\d\d[-_.]20\d\d"
 
@@ -31,14 +32,16 @@ class Name:
             self.stem = folders.pop()
         self.folder = fold(folders[-1]) if folders else ""
         self.prefix, self.number, self.rest = split_number(self.stem)
-        dated = len(self.number) == 4 and self.rest[1:3].isdigit() and self.rest[4:6].isdigit()
-        self.dated = self.number[:2] in ("19", "20") and (len(self.number) >= 8 or dated)
+        self.dated = self.number.startswith(("19", "20")) and (
+            len(self.number) >= 8
+            or (len(self.number) == 4 and self.rest[1:3].isdigit() and self.rest[4:6].isdigit())
+        )
 
     def is_template(self, has_status: bool) -> bool:
         parts = fold(self.stem).replace("_", " ").replace("-", " ").replace(".", " ").split()
-        if words.among("templates", self.folder) or {"nnnn", "xxxx", "yyyymmdd"} & set(parts[:2]):
+        if words.among("templates", self.folder) or not _PLACEHOLDERS.isdisjoint(parts[:2]):
             return True
-        if self.number.strip("0") and set(self.number) != {"9"}:
+        if self.number.strip("0") and self.number.strip("9"):
             return not has_status and words.among("templates", fold(self.rest).strip("-_ "))
         return any(words.among("templates", part) for part in parts) and (len(parts) <= 3 or not has_status)
 
@@ -49,7 +52,9 @@ class Name:
 
     @property
     def describes_folder(self) -> bool:
-        about = fold(self.rest if self.number and not self.number.strip("0") else self.stem)
+        if self.number.strip("0"):
+            return False
+        about = fold(self.rest if self.number else self.stem)
         about = about.partition(".")[0].replace("_", " ").replace("-", " ").strip()
         return words.among("not_records", about.removeprefix("adr "))
 
@@ -78,8 +83,10 @@ def _cited(text: str, name: Name) -> tuple[str, str, str]:
 
 
 def written_title(layout: Layout) -> str:
-    labelled = next((field.value for field in layout.of("title") if field.value), "")
-    return nfc(labelled or (layout.title.title if layout.title else ""))
+    for field in layout.of("title"):
+        if field.value:
+            return nfc(field.value)
+    return nfc(layout.title.title) if layout.title else ""
 
 
 def title_parts(title: str, name: Name) -> tuple[str, str]:
@@ -94,23 +101,25 @@ def title_parts(title: str, name: Name) -> tuple[str, str]:
     return (title[: len(title) - len(bare)], bare) if bare else ("", title)
 
 
-def identifier(name: Name, layout: Layout) -> str:
+def identifier(name: Name, layout: Layout, title: str) -> str:
     """The id that people cite. It comes from the file name where it can, since that seldom changes."""
     if name.dated or (name.number and re.match(_STAMPED, name.stem)):
         return name.stem
-    written = [layout.matter.text("id") if layout.matter else "", written_title(layout)]
-    written.append(layout.title.title if layout.title else "")
-    cited = [parts for each in written if each and (parts := _cited(each, name))[0]]
-    series = [prefix.strip("[-_ #") for prefix, _, _ in cited]
-    series = [each for each in series if each.isupper() or words.among("series", each.lower())]
+    heading = layout.title.title if layout.title else ""
+    written = (layout.matter.text("id") if layout.matter else "", title, heading)
+    cited = [parts for each in dict.fromkeys(written) if each and (parts := _cited(each, name))[0]]
     number = name.number or (cited[0][1] if cited else "")
     if not number:  # each record's folder may have its own `notes.md`
         return f"{name.folder}-{name.stem}" if all(split_number(name.folder)[1:]) else name.stem
-    folder = name.folder.removesuffix("s")
-    names = [
-        name.prefix.strip("-_ "),
-        *series,
-        folder if len(folder) < 5 and words.among("series", folder) else "",
-    ]
-    chosen = next(filter(None, names), "ADR").upper()
+    chosen = (name.prefix.strip("-_ ") or _series(cited, name.folder)).upper()
     return f"{'ADR' if chosen.endswith('ADR') or chosen == 'DECISION' else chosen}-{number}"
+
+
+def _series(cited: list[tuple[str, str, str]], folder: str) -> str:
+    """What the record or else its folder calls such records: `RFC`, `KEP`."""
+    for prefix, _, _ in cited:
+        series = prefix.strip("[-_ #")
+        if series.isupper() or words.among("series", series.lower()):
+            return series
+    folder = folder.removesuffix("s")
+    return folder if len(folder) < 5 and words.among("series", folder) else "ADR"

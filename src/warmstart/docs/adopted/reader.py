@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from warmstart.base.dates import iso_date
 from warmstart.base.text import nfc, one_line
 from warmstart.docs.adopted import citing, meaning, naming, words
@@ -11,7 +13,7 @@ from warmstart.docs.model import Doc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable
 
     from warmstart.docs.adopted.layout import Field
 
@@ -34,9 +36,9 @@ def _read(path: str, text: str) -> Doc | None:
     if name.describes_folder:
         return None
     layout = Layout(text)
-    title = naming.title_parts(naming.written_title(layout), name)[1]
-    tag, title = status_tag(title)
-    doc = Doc(path=path, id=naming.identifier(name, layout), title=one_line(title.strip("*~")))
+    written = naming.written_title(layout)
+    tag, title = status_tag(naming.title_parts(written, name)[1])
+    doc = Doc(path=path, id=naming.identifier(name, layout, written), title=one_line(title.strip("*~")))
     stated = _stated(doc, layout)
     if name.is_template(has_status=bool(doc.status)) or (name.may_be_category and not doc.status):
         return None
@@ -52,7 +54,9 @@ def _read(path: str, text: str) -> Doc | None:
         doc.superseded_by = [*stated.mentions, *(ref for each in notices for ref in each.mentions)][:1]
     if doc.is_retired and not doc.superseded_by:
         doc.superseded_by = citing.named(map(statement, layout.of("superseded_by", "status")))
-    doc.supersedes, doc.superseded_by = _distinct(doc.supersedes, path), _distinct(doc.superseded_by, path)
+    if doc.supersedes or doc.superseded_by:
+        doc.supersedes = _distinct(doc.supersedes, path)
+        doc.superseded_by = _distinct(doc.superseded_by, path)
     doc.updated = max(_dates(layout.of("date")), default="") or (name.dated and iso_date(name.stem)) or ""
     if doc.is_retired:
         dates = [*_dates(layout.of("retired")), *(iso_date(each.date) for each in (stated, *notices))]
@@ -63,13 +67,16 @@ def _read(path: str, text: str) -> Doc | None:
 
 def statement(field: Field) -> str:
     """A field as a sentence on one line, so that one reader serves for every form."""
-    value = " ".join(line.strip().lstrip(">") for line in field.value.splitlines())
-    return _VERBS.get(field.key, "supersedes " if field.key == "supersedes" else "") + value
+    return _VERBS.get(field.key, "supersedes " if field.key == "supersedes" else "") + _unwrapped(field.value)
+
+
+def _unwrapped(text: str) -> str:
+    return " ".join([line.strip().lstrip(">") for line in text.splitlines()])
 
 
 def notice(text: str, path: str, *, remark: bool = True) -> Reading:
     """What a banner says. It must say it outright: "Deprecated APIs are listed below" is no status."""
-    text = " ".join(line.strip().lstrip(">") for line in text.splitlines())
+    text = _unwrapped(text)
     head, _, rest = text.replace("：", ":").lstrip(":").partition(":")
     reading = meaning.read(text, path, remark=remark)
     if reading.is_retired and not reading.definite:
@@ -96,6 +103,8 @@ def _banner(doc: Doc, layout: Layout, field: Field) -> Reading:
 def status_tag(title: str) -> tuple[str, str]:
     """`[superseded] Use queues` as its tag and the rest."""
     for opener, closer in ("[]", "()", "（）", "【】"):
+        if closer not in title:
+            continue
         before, _, inside = title.partition(opener)
         tag, closed, after = inside.rpartition(closer) if before else inside.partition(closer)
         if closed and not (before and after) and meaning.plain_status(tag.partition(" by ")[0]):
@@ -107,10 +116,15 @@ def status_tag(title: str) -> tuple[str, str]:
 def _stated(doc: Doc, layout: Layout) -> Reading:
     """The status proper. A record that gives it twice is retired only if both agree."""
     fields = layout.of("status") or layout.of("history")
-    texts = [statement(field) for field in fields if field.form != "section" and field.value]
-    if section := "\n".join(statement(field) for field in fields if field.form == "section"):
+    texts, section = [], []
+    for field in fields:
+        if field.form == "section":
+            section.append(statement(field))
+        elif field.value:
+            texts.append(statement(field))
+    if whole := "\n".join(section):
         in_section = layout.status_sections and fields[0].start > layout.status_sections[0].start
-        texts = ["\n".join([*texts, section])] if in_section else [*texts, section]
+        texts = ["\n".join([*texts, whole])] if in_section else [*texts, whole]
     readings = [meaning.read(text, doc.path) for text in texts[:_BODY_PARAGRAPHS]]
     doc.raw_status = nfc(one_line(texts[0].partition("\n")[0], 120)) if texts else ""
     doc.supersedes = [ref for each in readings for ref in each.supersedes]
@@ -196,9 +210,7 @@ def _apply_notices(doc: Doc, notices: list[Reading], stated: Reading) -> None:
 def _apply_body(doc: Doc, layout: Layout) -> None:
     """The body may name the other record, but it never retires this one."""
     seeking = (doc.is_retired or doc.note == PARTLY) and not doc.superseded_by
-    for _, field in zip(
-        range(_BODY_PARAGRAPHS), layout.body_fields(_SUCCESSION if seeking else SUPERSESSION), strict=False
-    ):
+    for field in islice(layout.body_fields(_SUCCESSION if seeking else SUPERSESSION), _BODY_PARAGRAPHS):
         if not seeking and not is_supersession(field):
             continue
         reading = meaning.read(statement(field), doc.path)
@@ -244,5 +256,5 @@ def _distinct(refs: Iterable[str], path: str) -> list[str]:
     return list(kept.values())
 
 
-def _dates(fields: list[Field]) -> Iterator[str]:
-    return filter(None, (iso_date(field.value.strip("*`_")[:40]) for field in fields))
+def _dates(fields: list[Field]) -> list[str]:
+    return [date for field in fields if (date := iso_date(field.value.strip("*`_")[:40]))]

@@ -47,7 +47,8 @@ def tokens(text: str, source: str) -> list[Token]:
         for link in re.finditer(_LINKS, text):
             found += _plain(text[position : link.start()], own) + _link(link, source)
             position = link.end()
-    found += _plain(text[position:], own)
+    if position < len(text):
+        found += _plain(text[position:], own)
     for index in range(1, len(found) - 1) if "into" in text else ():
         (_, verb), (kind, _), (following, ref) = found[index - 1 : index + 2]
         # Merged into another record, and not into a branch or a manual.

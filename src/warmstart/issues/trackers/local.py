@@ -34,10 +34,11 @@ _MAYBE_ID = r"(?<![\w-])[a-z]\w{0,30}+(?:-\w{1,30}+){1,4}+(?:\.\d{1,4}+){0,4}+"
 class LocalTracker:
     spec = "local"
 
-    def __init__(self, repo: Repo, target: str = "") -> None:
+    def __init__(self, repo: Repo, target: str = "", scanned: files.Listing | None = None) -> None:
+        """`scanned` is the folder's listing, if the caller has just made it."""
         self._repo = repo
         self._folder = repo.config.issues
-        self._scanned: files.Listing | None = None
+        self._scanned = scanned
         self._stamp: str | None = None
         self._paths: dict[str, str] = {}  # of the issues found so far
 
@@ -121,9 +122,8 @@ class LocalTracker:
 
     def _listing(self) -> files.Listing:
         if self._scanned is None:
-            found = self._repo.scan(self._folder)
-            found.pop(f"{self._folder}/README.md", None)
-            self._scanned = found
+            self._scanned = self._repo.scan(self._folder)
+        self._scanned.pop(f"{self._folder}/README.md", None)
         return self._scanned
 
     def _find(self, typed: str) -> IssueFile:
