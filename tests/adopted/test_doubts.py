@@ -50,6 +50,9 @@ AWAITED = [
     "대체됨 → ADR-9 (제안됨)",
     "대체됨 (ADR-9, 검토 중)",
     "置換済み（ADR-9、提案中）",
+    "Superseded by ADR-9 (rejected)",
+    "Superseded by ADR-9 (TBD)",
+    "대체됨 (ADR-9 승인 시)",
 ]
 
 
@@ -67,6 +70,18 @@ def test_an_undecided_successor_retires_nothing_in_any_style(style):
 
 def test_a_proposal_with_an_undecided_successor_is_still_a_proposal():
     assert stating("Proposed; superseded by ADR-9 (draft)").status == "proposed"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Superseded by ADR-9?",
+        "Superseded by ADR-9 when it lands",
+        "Superseded by ADR-9, then restored by ADR-12",
+    ],
+)
+def test_a_succession_that_is_in_question_or_undone_retires_nothing(written):
+    assert not stating(written).is_retired
 
 
 ELSEWHERE = [
@@ -91,6 +106,10 @@ NARROWED = [
     "Accepted. Superseded by ADR-9 (2026-05-01) (retry policy)",
     "Accepted; superseded (retry policy) by ADR-9",
     "Superseded by ADR-9. The retry limit stays.",
+    "Superseded by ADR-9. The retry rule holds.",
+    "Superseded by ADR-9 on the retry question",
+    "대체됨 (ADR-9). 재시도 규칙은 제외.",
+    "置換済み（ADR-9）。再試行の規則を除く。",
     "Superseded by ADR-9, but the retry limit is kept",
     "Superseded by ADR-9 (new transport; queue names and limits are unchanged)",
     "Superseded by ADR-9, which leaves the queue names untouched",
@@ -121,6 +140,7 @@ def test_a_status_that_may_leave_a_part_standing_stays_visible(written):
 
 REMARKS = [
     f"{PLAIN}\n\n> The retry rule stays.",
+    f"{PLAIN}\n\n> Most of it is still accurate.",
     f"{PLAIN}\n\n**Note:** the retry rule is unchanged.",
     f"{PLAIN}\n\n> The retry limit remains valid.",
     f"{PLAIN}\n\n> Parts of this ADR remain.",
@@ -148,6 +168,14 @@ def test_a_remark_that_keeps_a_rule_keeps_the_record_visible(head):
         "Superseded by ADR-9 (Open Policy Agent)",
         "Superseded by [9. Streams (for billing)](0009-streams.md)",
         "Superseded by ADR-9 (accepted)",
+        "Superseded by ADR-9 (deprecated)",
+        "Superseded by ADR-9 (Rejected orders)",
+        "Superseded by ADR-9 on 3 May 2026",
+        "Superseded by ADR-9 on March 3, 2026",
+        "Superseded by ADR-9 when we moved to streams",
+        "Superseded by ADR-9. The retry rule no longer holds.",
+        "Superseded by ADR-9. The retry rule does not hold.",
+        "Superseded by ADR-9. ADR-9 holds the new design.",
         "Superseded by ADR-9 (proposed 2026-04-01, accepted 2026-05-01)",
         "Superseded by ADR-9 (was: Proposed)",
         "Superseded by ADR-9 (proposed); ADR-9 accepted 2026-06-01",

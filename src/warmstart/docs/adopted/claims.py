@@ -118,7 +118,7 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
     claim = Claim(*tokens[index])
     if "maybe" in before or ("if" in before + after and (claim.kind not in LIVE or after[:1] == ["if"])):
         return None
-    if not after and tokens[end : end + 1] == [("stop", "?")]:
+    if after in ([], ["by", "ref"]) and tokens[end : end + 1] == [("stop", "?")]:
         return None
     claim.partial = "partly" in before or "partly" in after
     claim.alone = _NEUTRAL.issuperset(after) and tokens[end - 1][1] not in ("the", "a")
@@ -149,6 +149,7 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         claim.names_agent = claim.alone = False  # a field that was left empty
     claim.partial |= "partly" in rest or _is_qualified(tokens[end : end + 40])
     claim.partial |= tokens[end - 1] == _ONLY or (rest[:1] == ["filler"] and after[-1:] == ["section"])
+    claim.partial |= claim.kind == "superseded" and _names_a_topic(tokens[index + 1 : end])
     claim.hedged = _is_hedged(claim, after[: max(by, 0)], rest) or after == ["colon"]
     if kinds[end : end + 1] == ["enter"] and kinds[start - 1 : start] != ["arrow"]:
         topic, follower = _bracketed(kinds[end : end + 40])
@@ -172,6 +173,12 @@ def _is_hedged(claim: Claim, before_agent: list[str], after_agent: list[str]) ->
     following = [kind for kind in after_agent if kind != "filler"][:2]
     runs_on = after_agent[:1] == ["filler"] and following[:1] in (["word"], ["section"])
     return claim.word.endswith("into") or "word" in before_agent or runs_on
+
+
+def _names_a_topic(clause: list[Token]) -> bool:
+    """As in "by ADR-9 on retries", but not "by ADR-9 on 3 May"."""
+    named = [token for token in clause if token != ("filler", "the")][1:4]
+    return [kind for kind, _ in named] == ["ref", "filler", "word"] and named[1][1] == "on"
 
 
 def _bracketed(following: list[str]) -> tuple[bool, str]:

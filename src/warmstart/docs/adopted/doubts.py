@@ -96,9 +96,11 @@ def _is_only_a_part(found: list[Token], index: int) -> bool:
 
 
 def awaits_successor(found: list[Token]) -> bool:
-    """Whether the successor is itself undecided: "by ADR-9 (proposed)", "by ADR-9, pending approval"."""
+    """Whether the successor is itself undecided or refused: "by ADR-9 (proposed)", "by ADR-9 (rejected)"."""
     verb = ""  # in "Supersedes ADR-3 (draft)" the undecided record is not the successor
     for index, (kind, text) in enumerate(found):
+        if verb == "superseded" and (text == "tbd" or is_refusal(text)) and _is_a_tag(found, index):
+            return True
         if kind in (*DEAD, *_REPLACING, "extended", "see"):
             verb = kind
         elif (
@@ -106,6 +108,15 @@ def awaits_successor(found: list[Token]) -> bool:
         ):
             return True
     return False
+
+
+def _is_a_tag(found: list[Token], index: int) -> bool:
+    """Whether a word stands alone in brackets after a reference."""
+    return _kinds(found[max(0, index - 2) : index] + found[index + 1 : index + 2]) == [
+        "ref",
+        "enter",
+        "leave",
+    ]
 
 
 def _is_of_the_successor(found: list[Token], index: int) -> bool:

@@ -25,7 +25,7 @@ _PLAIN = {
 _STAGE = {"draft": 1, "open": 1, "proposed": 2, "current": 3, "deprecated": 4, "archived": 4, "superseded": 5}
 _DOUBTFUL = frozenset(("survives", "holds", "stays", "section"))
 _UNDECIDED = frozenset(("draft", "proposed", "open"))
-_AWAITING = _UNDECIDED | {"if", "maybe"}
+_AWAITING = _UNDECIDED | {"if", "maybe", "deprecated", "none"}
 _LIMIT = 3000  # characters of a statement that are read
 _REMARK_IN_LINK = r"\(([^()]{1,30})\)(\]\([^()]{0,500}\))"
 _WITHDRAWN_TEXT = r"(?s)~~.+?~~|<(del|s|strike)>.*?</\1>|<!--.*?-->|(?-s:\[ \][^\[\n]*)"
@@ -203,7 +203,9 @@ def _moves_on(reading: Reading, claim: Claim, status: str) -> bool:
     if not reading.status:
         return not reading.note or claim.names_agent or claim.alone
     replaced = claim.names_agent and (bool(claim.refs) or status == "superseded")
-    if claim.word == "reinstated" or (claim.opener == "arrow" and claim.alone and not reading.is_retired):
+    if claim.word in ("reinstated", "restored") or (
+        claim.opener == "arrow" and claim.alone and not reading.is_retired
+    ):
         return True
     if reading.is_retired:
         return replaced or (claim.alone and (status == "superseded" or claim.opener == "arrow"))
