@@ -84,6 +84,40 @@ def test_a_succession_that_is_in_question_or_undone_retires_nothing(written):
     assert not stating(written).is_retired
 
 
+BLANKS = [
+    "Superseded by ADR-XXXX",
+    "Superseded by ADR-????",
+    "Superseded by ADR-0000",
+    "Superseded by {ADR}",
+    "Superseded by [ADR-NNNN](NNNN-title.md)",
+    "Deprecated by adr-xxx",
+    "ADR-XXXX로 대체됨",
+    "置換済み（ADR-XXXX）",
+]
+
+
+@pytest.mark.parametrize("blank", BLANKS)
+@pytest.mark.parametrize("joiner", ["\n\n", " | ", "; "])
+def test_a_template_line_that_was_never_filled_in_retires_nothing(blank, joiner):
+    assert stating(f"Accepted{joiner}{blank}").status == "current"
+    assert not stating(blank).is_retired
+    assert not headed(f"> {blank}").is_retired
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Superseded by ADR-9 (YYYY-MM-DD)",
+        "Superseded (YYYY-MM-DD) by ADR-9",
+        "Superseded by [the guide](https://example.com/guide/)",
+        "Superseded by [ADR-9](0009-xxx-large-queues.md)",
+        "Deprecated. See ADR-XXXX",
+    ],
+)
+def test_a_blank_that_is_not_the_successor_changes_nothing(written):
+    assert stating(written).is_retired
+
+
 ELSEWHERE = [
     "Status: Superseded\nSuperseded by: ADR-9 (proposed)",
     "Superseded by: ADR-9 (proposed)",

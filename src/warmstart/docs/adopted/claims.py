@@ -120,6 +120,8 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         return None
     if after in ([], ["by", "ref"]) and tokens[end : end + 1] == [("stop", "?")]:
         return None
+    if claim.kind in DEAD and _is_unfilled(tokens, start, index):
+        return None
     claim.partial = "partly" in before or "partly" in after
     claim.alone = _NEUTRAL.issuperset(after) and tokens[end - 1][1] not in ("the", "a")
     if "ref" in before and claim.kind == "supersedes" and after[:1] == ["self"]:  # "X supersedes this record"
@@ -160,6 +162,23 @@ def _claim(tokens: list[Token], kinds: list[str], start: int, index: int, chaine
         claim.partial |= "scope" in (after[:by] if by >= 0 else after[:1])
         claim.partial |= rest[:1] == ["scope"] or rest[:2] in (["enter", "scope"], ["section", "scope"])
     return claim
+
+
+def _is_unfilled(tokens: list[Token], start: int, index: int) -> bool:
+    """A template's line that was left in: "Superseded by ADR-XXXX" beside "Accepted"."""
+    for kind, text in tokens[start : index + 8]:
+        if kind in ("blank", "ref"):
+            return kind == "blank" or _is_blank_name(text)
+        if kind in (*_SENTENCE_ENDS, "comma", "see"):
+            break
+    return False
+
+
+def _is_blank_name(ref: str) -> bool:
+    """`ADR-0000`, or a link to `NNNN-title.md`."""
+    first = ref.rpartition("/")[2].lower().removeprefix("adr").lstrip("-_")
+    first = first.partition("-")[0].partition(".")[0]
+    return words.table("phrases").get(first) == "blank" or set(first) == {"0"}
 
 
 def _pointer(kinds: list[str], start: int) -> int:
