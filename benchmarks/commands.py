@@ -1,6 +1,7 @@
 """Every command of the command line."""
 
 import json
+import os
 import shlex
 from functools import partial
 from pathlib import Path
@@ -46,6 +47,12 @@ def command(
     return Case(name, run, expect, budget or Budget(), cache=cache_of(project), **options)
 
 
+def on_one_core(timer: Timer, project: Project, name: str, expect: str) -> Case:
+    """As where a command cannot fork. git is held to the same core."""
+    argv = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), "warmstart", name]
+    return Case(f"{name} on one core", partial(timer.run, project, argv), expect, cache=cache_of(project))
+
+
 def cases(timer: Timer, project: Project, content: Content) -> list[Case]:
     reads = partial(command, timer, project)
     issue, spec, decision = content.issues[0], content.spec.id, content.decision.id
@@ -76,6 +83,7 @@ def cases(timer: Timer, project: Project, content: Content) -> list[Case]:
         reads("gate", "No "),
         reads("check", "No ", CHECK),
         reads("check docs", "No ", CHECK, name="check docs"),
+        on_one_core(timer, project, "check", "No "),
         reads("rule", "frozen"),
         reads(f"why {content.source(GOVERNED)}", decision),
         reads(f"search {COMMON_WORD}", COMMON_WORD, SEARCH),

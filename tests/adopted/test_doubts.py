@@ -84,6 +84,22 @@ def test_a_succession_that_is_in_question_or_undone_retires_nothing(written):
     assert not stating(written).is_retired
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Rejected. We still follow ADR-9.",
+        "Rejected. The existing policy still applies.",
+        "Rejected; the rest of the system stays as it is.",
+        "Withdrawn. The rest stays as before.",
+        "기각. 기존 방식을 계속 적용한다.",
+        "기각. 현행 구조가 지금도 유효하다.",
+        "却下。現行方式を引き続き適用する。",
+    ],
+)
+def test_what_was_kept_in_place_of_a_rejected_design_does_not_revive_it(written):
+    assert stating(written).status == "deprecated"
+
+
 BLANKS = [
     "Superseded by ADR-XXXX",
     "Superseded by ADR-????",
@@ -141,6 +157,12 @@ NARROWED = [
     "Accepted; superseded (retry policy) by ADR-9",
     "Superseded by ADR-9. The retry limit stays.",
     "Superseded by ADR-9. The retry rule holds.",
+    "Superseded by ADR-9. ADR-7 remains in force for billing.",
+    "Superseded by ADR-9. [The retry rule](0007-queues.md#retry) still applies.",
+    "Superseded by ADR-9. RFC 7807 still applies.",
+    "Superseded by ADR-9. The rest, as amended, stands.",
+    "Superseded by ADR-9. Section 3, on retired accounts, stands.",
+    "Withdrawn. The retry rule still applies.",
     "Superseded by ADR-9 on the retry question",
     "대체됨 (ADR-9). 재시도 규칙은 제외.",
     "置換済み（ADR-9）。再試行の規則を除く。",
@@ -203,6 +225,13 @@ def test_a_remark_that_keeps_a_rule_keeps_the_record_visible(head):
         "Superseded by [9. Streams (for billing)](0009-streams.md)",
         "Superseded by ADR-9 (accepted)",
         "Superseded by ADR-9 (deprecated)",
+        "Superseded by ADR-9. ADR-9 remains in force.",
+        "Superseded by ADR-9. Restored the old endpoint.",
+        "Superseded by ADR-9 on Monday.",
+        "Superseded by ADR-9 on cost grounds.",
+        "Superseded by ADR-9, informational only.",
+        "Superseded by ADR-9. We kept it to explain why we moved.",
+        "Superseded by ADR-9 (review of 2024-03-01).",
         "Superseded by ADR-9 (Rejected orders)",
         "Superseded by ADR-9 on 3 May 2026",
         "Superseded by ADR-9 on March 3, 2026",

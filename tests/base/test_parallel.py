@@ -8,6 +8,7 @@ import textwrap
 import pytest
 
 from warmstart.base.cache import MANY
+from warmstart.base.parallel import MAX_PROCESSES
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
@@ -86,6 +87,27 @@ def test_no_copy_outlives_a_job_or_repeats_our_output(children):
         print("none")
     """
     assert printed(code) == ["once", "none"]
+
+
+def test_a_copy_stops_reading_when_the_process_that_wanted_it_is_gone(tmp_path):
+    log = tmp_path / "parts"
+    code = f"""
+    alive, held = os.pipe()
+    def work(paths):
+        os.write(os.open({str(log)!r}, os.O_WRONLY | os.O_CREAT | os.O_APPEND), b".")
+        if os.getpid() == victim:
+            os.kill(victim, signal.SIGKILL)
+        while os.getppid() == victim:
+            time.sleep(0.01)
+        return {{}}
+    if os.fork() == 0:
+        victim = os.getpid()
+        spread(work, PATHS)
+    os.close(held)
+    os.read(alive, 1)  # until every copy has ended
+    """
+    printed(code)
+    assert 1 <= len(log.read_bytes()) <= MAX_PROCESSES
 
 
 def test_a_cold_check_finds_the_same_on_one_core_as_on_several(project):

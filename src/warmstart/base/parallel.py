@@ -22,19 +22,19 @@ _PART_FILES, _MAX_PARTS = 20, 256  # a part's number is one byte
 MAX_PROCESSES = 8
 MIN_SHARE = 100  # files, which take several times as long to read as a copy does to start
 
-_portion = 1.0  # of the cores, that this process may spread its work over
+_own_portion = 1.0  # of the cores; a copy has only its job's
+_running: list[Job] = []
 
 
 class Job:
     """Begins `work` in a copy of this process. It must return plain data, and may safely be done twice."""
 
-    def __init__(self, work: Callable[[], object], portion: float | None = 0) -> None:
-        """`portion` is its part of what both will have to do. With None, the work waits for `result`."""
-        global _portion
-        self._work, self._whole = work, _portion
-        self._copy = None if portion is None or _cores() < 2 else _fork(work, _portion * portion)
-        if self._copy and portion:
-            _portion *= 1 - portion
+    def __init__(self, work: Callable[[], object], *, portion: float = 0, early: bool = True) -> None:
+        """`portion` is its part of the files still to read. Unless `early`, it waits for `result`."""
+        self._work, self.portion = work, portion * _free_portion()
+        self._copy = _fork(work, self.portion) if early and _cores() > 1 else None
+        if self._copy:
+            _running.append(self)
 
     def __enter__(self) -> Job:
         return self
@@ -53,10 +53,10 @@ class Job:
         return self._work()
 
     def close(self) -> None:
-        """No copy outlives this."""
-        global _portion
+        """Stop the copy, if it is still at work."""
         if self._copy:
-            (process, pipe), self._copy, _portion = self._copy, None, self._whole
+            (process, pipe), self._copy = self._copy, None
+            _running.remove(self)
             os.close(pipe)
             try:
                 if not os.waitpid(process, os.WNOHANG)[0]:
@@ -69,7 +69,7 @@ class Job:
 def spread(work: Callable[[Sequence[str]], dict[str, T]], paths: Sequence[str]) -> dict[str, T]:
     """`work(paths)`, done in parts and in no particular order."""
     # More processes than cores slow each other down, so a core that is mostly another's is left to it.
-    processes = min(round(_cores() * _portion), MAX_PROCESSES, len(paths) // MIN_SHARE)
+    processes = min(round(_cores() * _free_portion()), MAX_PROCESSES, len(paths) // MIN_SHARE)
     count = min(len(paths) // _PART_FILES + 1, _MAX_PARTS)
     done = _done_together(lambda part: work(paths[part::count]), count, processes) if processes > 1 else {}
     found: dict[str, T] = {}
@@ -87,8 +87,14 @@ def _done_together(work: Callable[[int], T], parts: int, processes: int) -> dict
     os.write(writing, bytes(range(parts)))
     os.close(writing)
 
+    home = os.getpid()
+
     def take() -> dict[int, T]:
-        return {part: work(part) for (part,) in iter(lambda: os.read(numbers, 1), b"")}
+        taken = {}
+        # A copy stops once nobody waits for it.
+        while home in (os.getpid(), os.getppid()) and (number := os.read(numbers, 1)):
+            taken[number[0]] = work(number[0])
+        return taken
 
     jobs = [Job(take) for _ in range(1, processes)]
     try:
@@ -100,6 +106,10 @@ def _done_together(work: Callable[[int], T], parts: int, processes: int) -> dict
         os.close(numbers)
         for job in jobs:
             job.close()
+
+
+def _free_portion() -> float:
+    return _own_portion - sum(job.portion for job in _running)
 
 
 def _cores() -> int:
@@ -115,7 +125,7 @@ def _cores() -> int:
 
 def _fork(work: Callable[[], Any], portion: float) -> tuple[int, int] | None:
     """The copy's process id and the pipe that it answers on."""
-    global _portion
+    global _own_portion
     reading, writing = os.pipe()
     try:
         process = os.fork()
@@ -123,7 +133,8 @@ def _fork(work: Callable[[], Any], portion: float) -> tuple[int, int] | None:
         process = -1
     if process == 0:
         try:
-            _portion = portion
+            _own_portion = portion
+            _running.clear()
             os.close(reading)
             nowhere = os.open(os.devnull, os.O_RDWR)
             for stream in {0, 1, 2} - {writing}:  # nobody who reads our output should wait for the copy

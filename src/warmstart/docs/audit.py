@@ -40,7 +40,8 @@ def begin_survey(catalog: Catalog, other_files: int) -> Job:
     count = len(catalog.listing)
     return Job(
         lambda: kept or catalog.view(_VIEW, lambda: _survey(catalog, catalog.docs)),
-        None if kept or count < cache.MANY else count / (count + other_files),
+        portion=count / max(count + other_files, 1),
+        early=not kept and count >= cache.MANY,
     )
 
 

@@ -132,7 +132,7 @@ def _watched(catalog: Catalog) -> dict[str, dict[str, Any]]:
             for term in dict.fromkeys(doc.watch):
                 owners.setdefault(term, []).append([doc.id, context, [each.path for each in (doc, *heirs)]])
     if not owners:
-        return {"owners": {}}
+        return {"owners": {}, "skeletons": {}}
     from warmstart.docs.terms import skeletons
 
     return {"owners": owners, "skeletons": skeletons(owners)}

@@ -85,9 +85,9 @@ def _own(path: str, matter: frontmatter.FrontMatter) -> Doc:
     )
     if written != doc.status:
         doc.raw_status = written
-    given = (doc.id, doc.title, doc.type, written, doc.owner, text("updated"), "sources" in fields)
-    if not all(given):
-        doc.missing = [field for field, value in zip(REQUIRED_FIELDS, given, strict=True) if not value]
+    doc.missing = [
+        field for field in REQUIRED_FIELDS if not (field in fields if field == "sources" else text(field))
+    ]
     for field in fields:
         if field in _LISTS:
             setattr(doc, field, [nfc(item) for item in matter.items(field)])

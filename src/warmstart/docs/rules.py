@@ -41,7 +41,7 @@ def check(catalog: Catalog, doc: Doc) -> list[Finding]:
     place = catalog.places.of(doc.path)
     found = list(_identity(catalog, doc)) if doc.former_paths or catalog.with_id(doc.id)[1:] else []
     if place and place.kind != "archive":  # what is frozen there could not be mended
-        if doc.supersedes or doc.superseded_by or doc.depends_on or doc.status == "superseded":
+        if doc.status == "superseded" or not vars(doc).keys().isdisjoint(REFERENCE_FIELDS):
             found += _succession(catalog, doc)
             found += _references(catalog, doc)
         if not doc.adopted:
@@ -169,7 +169,7 @@ def _succession(catalog: Catalog, doc: Doc) -> Iterator[Finding]:
     if doc.status == "superseded":
         line, name = doc.line_of("status"), shell_word(doc.handle)
         ends = catalog.successors(doc)
-        pending = [each for each in ends if not isinstance(each, str) and each.is_undecided]
+        pending = [each for each in catalog.heirs(doc) if each.is_undecided]
         if not catalog.direct_successors(doc):
             yield NO_SUCCESSOR.finding(doc.path, line, doc=doc.id, id=name)
         elif pending and len(pending) == len(ends) and not doc.former_status:

@@ -105,7 +105,8 @@ def caveat(catalog: Catalog, doc: Doc) -> str:
         each if isinstance(each, str) else f"{each.id} ({each.path})" for each in catalog.successors(doc)
     ]
     if doc.note == "partly_superseded":
-        return say("docs.partly_superseded", id=doc.id, by=one_line(", ".join(heirs), 300) or "?")
+        key = "docs.partly_superseded" if heirs else "docs.partly_retired"
+        return say(key, id=doc.id, by=one_line(", ".join(heirs), 300))
     if doc.note or (doc.status is None and doc.raw_status):
         return say("docs.unclear", id=doc.id)
     return ""

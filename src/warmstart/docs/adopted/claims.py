@@ -195,9 +195,11 @@ def _is_hedged(claim: Claim, before_agent: list[str], after_agent: list[str]) ->
 
 
 def _names_a_topic(clause: list[Token]) -> bool:
-    """As in "by ADR-9 on retries", but not "by ADR-9 on 3 May"."""
+    """As in "by ADR-9 on retries", but not "on 3 May" or "on Monday"."""
     named = [token for token in clause if token != ("filler", "the")][1:4]
-    return [kind for kind, _ in named] == ["ref", "filler", "word"] and named[1][1] == "on"
+    if [kind for kind, _ in named] != ["ref", "filler", "word"] or named[1][1] != "on":
+        return False
+    return not any(words.among("occasions", text) for _, text in clause)
 
 
 def _bracketed(following: list[str]) -> tuple[bool, str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from warmstart.docs.adopted.tokens import Token
 
+IN_FORCE, LINGERS = "in force", "lingers"
 _LASTING = ("survives", "holds", "stays")
 _UNDECIDED = ("draft", "proposed", "open", "if")
 _REPLACING = ("superseded", "supersedes", "amended", "retired")
@@ -28,42 +29,59 @@ def is_refusal(status: str) -> bool:
     return any(word in start for word in words.data("words")["sets"]["refusals"])
 
 
-def survival(found: list[Token], remark: bool) -> tuple[bool, bool]:
-    """Whether a part is said to be in force ("still applies"), and whether one merely stays ("is unchanged").
+def survival(found: list[Token], remark: bool, refused: bool) -> str:
+    """Whether a part is IN_FORCE ("still applies"), merely LINGERS ("is unchanged"), or neither.
 
     A remark below the status often tells what is left in the code, so what stays there must be a rule.
     """
     lingers = any(_is_only_a_part(found, index) for index, (kind, _) in enumerate(found) if kind == "section")
+    successors = {text for (kind, _), (_, text) in pairwise(found) if kind in (*DEAD, "by")}
     for before, kind, after in _lasting(found):
         subject = _kinds(before)
-        if {"maybe", "none"} & set(subject[-4:]) or _is_of_another(before):
+        if {"maybe", "none"} & set(subject[-4:]) or _is_of_the_heir(before, successors):
             continue
-        of_a_part = "rest" in subject or ("section", "number") in pairwise(subject)
+        of_a_part = _opens_a_part(subject)
+        if refused and not _is_own_rule(before, kind, of_a_part):
+            continue
         of_an_idea = kind == "holds" or "reasoning" in subject
         if of_a_part and ("ref" not in subject or kind != "stays"):
-            return True, True
+            return IN_FORCE
         if kind != "stays" and not (remark and of_an_idea):
-            return True, True
+            return IN_FORCE
         named = (kind == "holds" or not remark) and not {"word", "section"}.isdisjoint(subject)
         lingers |= (named or _names(before, "rules")) and not _is_no_rule(before, after)
-    return False, lingers
+    return LINGERS if lingers and not refused else ""
+
+
+def _opens_a_part(subject: list[str]) -> bool:
+    return "rest" in subject or ("section", "number") in pairwise(subject)
+
+
+def _is_own_rule(before: list[Token], kind: str, of_a_part: bool) -> bool:
+    """Beside a refusal, "the existing policy still applies" is what was chosen instead."""
+    return kind != "stays" and (of_a_part or _names(before, "rules")) and not _names(before, "status_quo")
 
 
 def _lasting(found: list[Token]) -> Iterator[tuple[list[Token], str, list[Token]]]:
     """Each verb of lasting, between its subject and the rest of its clause."""
     start, spent = 0, False  # a subject that has had its verb ends at the next comma or "and"
     for index, (kind, text) in enumerate(found):
+        before = found[max(start, index - _REACH) : index]
         if kind in _LASTING:
-            yield found[max(start, index - _REACH) : index], kind, _after(found, index, (*_ENDS, "comma"))
+            yield before, kind, _after(found, index, (*_ENDS, "comma"))
         if kind in _ENDS or text == "but" or (spent and kind in ("comma", "join", "colon")):
             start, spent = index + 1, False
-        spent |= kind in (*_LASTING, *_REPLACING, *DEAD)
+        # In "the rest, as amended, stands" the first verb is only an aside.
+        is_aside = ("comma", ",") in before and _opens_a_part(_kinds(before))
+        spent |= kind in _LASTING or (kind in (*_REPLACING, *DEAD) and not is_aside)
 
 
-def _is_of_another(subject: list[Token]) -> bool:
-    """As in "ADR-3 remains in force", or "by ADR-9, which still applies"."""
+def _is_of_the_heir(subject: list[Token], successors: set[str]) -> bool:
+    """As in "by ADR-9. ADR-9 remains in force", or "by ADR-9, which still applies"."""
     named = [(kind, text) for kind, text in subject if kind not in ("filler", "colon", "join")]
-    return len(named) == 1 and (named[0][0] == "ref" or named[0][1] == "which")
+    return len(named) == 1 and (
+        named[0][1] == "which" or (named[0][0] == "ref" and named[0][1] in successors)
+    )
 
 
 def _is_no_rule(before: list[Token], after: list[Token]) -> bool:
@@ -76,6 +94,7 @@ def _is_no_rule(before: list[Token], after: list[Token]) -> bool:
         or "heir" in rest
         or (rest[:1] in (["filler"], ["by"], ["into"], ["word"]) and "ref" in rest[:3])
         or "if" in rest[:2]
+        or after[:1] == [("self", "it")]
         or any(text in ("no", "none", "nothing", "neither") for _, text in before)
     )
 

@@ -83,8 +83,8 @@ def read(text: str, source: str, *, remark: bool = False) -> Reading:
     if not _DOUBTFUL.isdisjoint(kinds):
         from warmstart.docs.adopted import doubts
 
-        reading.survives, lingers = doubts.survival(found, remark)
-        reading.lingers = lingers and not doubts.is_refusal(text)
+        part = doubts.survival(found, remark, refused=doubts.is_refusal(text))
+        reading.survives, reading.lingers = part == doubts.IN_FORCE, part == doubts.LINGERS
     reading.supersedes = [
         ref
         for each in said
@@ -203,7 +203,7 @@ def _moves_on(reading: Reading, claim: Claim, status: str) -> bool:
     if not reading.status:
         return not reading.note or claim.names_agent or claim.alone
     replaced = claim.names_agent and (bool(claim.refs) or status == "superseded")
-    if claim.word in ("reinstated", "restored") or (
+    if claim.word in ("reinstated", "restoredby") or (
         claim.opener == "arrow" and claim.alone and not reading.is_retired
     ):
         return True

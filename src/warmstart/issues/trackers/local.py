@@ -108,7 +108,7 @@ class LocalTracker:
         return cache.records(self._repo, "issues", self._listing(), self.record)
 
     def record(self, path: str) -> dict[str, Any]:
-        return self._described(path, lambda file: {"row": file.issue.row()[:-1], **file.faults()})
+        return self._described(path, lambda file: {"row": file.issue.row()[:-1], **file.for_rules()})
 
     def whole(self, path: str) -> dict[str, Any]:
         """The fields with the body. Bodies are most of the bytes, so only those who want them load them."""

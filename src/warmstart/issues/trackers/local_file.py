@@ -43,8 +43,8 @@ class IssueFile:
                 return alias
         return ours
 
-    def faults(self) -> dict[str, Any]:
-        """What the rules need beside the fields. Most files have nothing to give but the line of their id."""
+    def for_rules(self) -> dict[str, Any]:
+        """The line of `id`; of `parent` and `blocked_by` if it has either; any `bad` values or `secret`."""
         found: dict[str, Any] = {"id": self.matter.line("id")}
         if self.issue.parent or self.issue.blockers:
             found |= {key: self.matter.line(self.key(key)) for key in ("parent", "blocked_by")}
