@@ -120,12 +120,13 @@ class Timer:
             runs.append(self._once(case, cache))
             bare.append(self.run(*self._bare))
             if runs[0].wall > LONG_SECONDS and not case.budget.time(size, cache):
-                bare.append(self.run(*self._bare))
                 break
-        seconds, baseline = (statistics.median(map(self._seconds, each)) for each in (runs, bare))
-        self.baselines.append(baseline)
-        peak = max(run.megabytes for run in runs)
-        return Result(part, case.name, size, cache, case.budget, seconds * 1000, seconds / baseline, peak)
+        seconds, baselines = ([*map(self._seconds, each)] for each in (runs, bare))
+        self.baselines.append(statistics.median(baselines))
+        # A shared machine changes speed within a case, so each run is set against its own two neighbours.
+        ratios = [each / statistics.mean(baselines[at : at + 2]) for at, each in enumerate(seconds)]
+        figures = 1000 * statistics.median(seconds), statistics.median(ratios)
+        return Result(part, case.name, size, cache, case.budget, *figures, max(run.megabytes for run in runs))
 
     def _once(self, case: Case, cache: str) -> Run:
         if case.prepare:

@@ -25,7 +25,7 @@ def parse() -> argparse.Namespace:
     )
     parser.add_argument("--only", nargs="+", default=[], metavar="TEXT", help="cases whose name holds this")
     parser.add_argument("--cache", nargs="+", choices=STATES, default=STATES)
-    parser.add_argument("--runs", type=int, default=7, help="for a case with a budget")
+    parser.add_argument("--runs", type=int, default=15, help="for a case with a budget")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cpu", action="store_true", help="processor time, which is steadier under load")
     parser.add_argument("--dev", action="store_true", help="time this venv's warmstart, and build no wheel")
