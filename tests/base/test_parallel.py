@@ -110,6 +110,27 @@ def test_a_copy_stops_reading_when_the_process_that_wanted_it_is_gone(tmp_path):
     assert 1 <= len(log.read_bytes()) <= MAX_PROCESSES
 
 
+def test_a_large_tree_is_listed_alike_on_one_core_and_on_two(tmp_path):
+    wanted = [f"docs/flat/{number}.md" for number in range(4100)]
+    wanted += [f"docs/nested/{number}/README.md" for number in range(300)]
+    for number, name in enumerate([*wanted, "docs/flat/.hidden.md", "docs/flat/picture.png"]):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("x" * (number % 50))
+    (tmp_path / "docs/flat/dangling.md").symlink_to("nowhere")
+    code = f"""
+    import resource
+    from warmstart.base import files, scanning
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+    root, folders = {str(tmp_path)!r}, {{"docs": files.MARKDOWN}}
+    shared = scanning.scan(root, folders)
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    print(list(shared.items()) == list(scanning.scan(root, folders).items()))
+    print(all(status == files.status_of(os.stat(f"{{root}}/{{path}}")) for path, status in shared.items()))
+    print(*sorted(shared))
+    """
+    assert printed(code) == ["True", "True", *sorted(wanted)]
+
+
 def test_a_cold_check_finds_the_same_on_one_core_as_on_several(project):
     for number in range(MANY + 50):
         fields = {"depends_on": "[ADR-9999]"} if number % 7 == 0 else {}

@@ -1,4 +1,4 @@
-"""The one place that reads, writes and lists files."""
+"""The one place that reads and writes files, and says what shows that one has changed."""
 
 from __future__ import annotations
 
@@ -191,46 +191,6 @@ def read_json_lines(path: str) -> list[Any]:
         except ValueError:
             continue  # its writer was killed
     return values
-
-
-def scan(root: str, folder: str, suffixes: tuple[str, ...] = MARKDOWN) -> Listing:
-    """The files below `folder` by root-relative path. Hidden names and linked folders are passed over."""
-    listing: Listing = {}
-    pending = [folder]
-    while pending:
-        current = pending.pop()
-        try:
-            # Through a descriptor, each `stat` is spared the walk down the path: a tenth of its time.
-            path = os.path.join(root, current)
-            handle = os.open(path, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else path
-            try:
-                pending += _scan_folder(handle, current + "/", suffixes, listing)
-            finally:
-                if isinstance(handle, int):
-                    os.close(handle)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError as error:
-            raise Unreadable(error.strerror or str(error), path=current) from error
-    return listing
-
-
-def _scan_folder(folder: int | str, prefix: str, suffixes: tuple[str, ...], listing: Listing) -> list[str]:
-    """Adds one folder's files to `listing`, and returns its subfolders."""
-    subfolders = []
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            name = entry.name
-            if name[0] == ".":
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                subfolders.append(prefix + name)
-            elif name.endswith(suffixes) or name.lower().endswith(suffixes):
-                try:
-                    listing[prefix + name] = status_of(entry.stat())
-                except OSError:
-                    continue  # deleted this instant, or a link to nothing
-    return subfolders
 
 
 def size_of(status: Status) -> int:

@@ -1,4 +1,4 @@
-"""Uses the other cores when many files must be read at once, as in a fresh clone or in CI.
+"""Uses the other cores when many files must be read or looked at, as in a fresh clone or in CI.
 
 A forked copy of the process starts in a millisecond; `multiprocessing` takes twenty to import. The copy is
 only ever a head start: where there can be none, or it fails, the work is simply done here.
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _SIGKILL = 9  # fixed by POSIX; `signal` takes a while to import
+_CORE_FIELD = 36  # "processor" in proc(5), counted from the field after the command's name
 _PART_FILES, _MAX_PARTS = 20, 256  # a part's number is one byte
 MAX_PROCESSES = 8
 MIN_SHARE = 100  # files, which take several times as long to read as a copy does to start
@@ -147,4 +148,17 @@ def _fork(work: Callable[[], Any], portion: float) -> tuple[int, int] | None:
     if process < 0:
         os.close(reading)
         return None
+    _move_off_our_core(process)
     return process, reading
+
+
+def _move_off_our_core(process: int) -> None:
+    """Linux may queue a copy behind us for longer than a short job lasts. Once moved, it is free again."""
+    try:
+        with open("/proc/self/stat", "rb", buffering=0) as file:
+            ours = int(file.read().rpartition(b")")[2].split()[_CORE_FIELD])
+        allowed = os.sched_getaffinity(0)
+        os.sched_setaffinity(process, allowed - {ours})
+        os.sched_setaffinity(process, allowed)
+    except (OSError, LookupError, ValueError):
+        pass  # a sandbox may hide or refuse either

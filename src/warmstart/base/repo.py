@@ -186,8 +186,14 @@ class Repo:
             folder = folder.rpartition("/")[0]
 
     def scan(self, folder: str, suffixes: tuple[str, ...] = files.MARKDOWN) -> files.Listing:
-        self.absolute(folder)
-        return files.scan(self.root, folder, suffixes)
+        return self.scan_all({folder: suffixes})
+
+    def scan_all(self, folders: dict[str, tuple[str, ...]]) -> files.Listing:
+        from warmstart.base.scanning import scan
+
+        for folder in folders:
+            self.absolute(folder)
+        return scan(self.root, folders)
 
     def free_path(self, folder: str, stem: str, suffix: str = ".md") -> str:
         """A path that is unused even where case and composition are ignored. Hold the lock."""

@@ -35,9 +35,7 @@ class Catalog:
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
         self.places = Places(repo.config)
-        self.listing: files.Listing = {}
-        for place in self.places.all:
-            self.listing.update(repo.scan(place.folder, place.listed))
+        self.listing = repo.scan_all({place.folder: place.listed for place in self.places.all})
         self._extras = (
             {EXTRAS: files.status_of(os.stat(repo.absolute(EXTRAS)))} if repo.exists(EXTRAS) else {}
         )

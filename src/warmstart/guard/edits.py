@@ -62,10 +62,13 @@ def _findings(turn: Turn, path: str) -> list[Finding]:
     from warmstart.tasks.places import is_handoff, is_index
 
     if is_index(turn.repo, path) or is_handoff(turn.repo, path):
-        from warmstart.docs.allowed import settle
         from warmstart.tasks.rules import after_edit
 
-        return settle(turn.repo, after_edit(turn.repo, path, LOCK_WAIT))
+        if found := after_edit(turn.repo, path, LOCK_WAIT):
+            from warmstart.docs.allowed import settle
+
+            return settle(turn.repo, found)
+        return []
     from warmstart.checks import one_file
 
     return one_file.lint(turn.catalog, path) if turn.repo.exists(path) else []

@@ -8,6 +8,7 @@ import re
 from warmstart.base import files, frontmatter, outline
 from warmstart.base.errors import Unreadable
 from warmstart.base.messages import language, say
+from warmstart.base.scanning import scan
 from warmstart.base.text import with_newlines
 from warmstart.issues.blocks import compose, is_blank, read_blocks
 from warmstart.issues.imports.record import description
@@ -34,7 +35,9 @@ def task_files(folder: str) -> list[str]:
         below = [name for name in ("tasks", "drafts", "completed") if os.path.isdir(os.path.join(home, name))]
         if below:
             below += ["archive/tasks", "archive/drafts"]
-            return _without_readme(home, [path for name in below for path in files.scan(home, name)])
+            return _without_readme(
+                home, [path for name in below for path in scan(home, {name: files.MARKDOWN})]
+            )
     return _without_readme(folder, [name for name in os.listdir(folder) if name.lower().endswith(".md")])
 
 
