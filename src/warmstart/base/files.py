@@ -94,7 +94,7 @@ def write_text(path: str, text: str, *, durable: bool = True, staging: str | Non
     """
     target = os.path.realpath(path) if os.path.islink(path) else path
     folder = os.path.dirname(target) or "."
-    scratch = _scratch_in(staging or folder)
+    scratch = scratch_in(staging or folder)
     data = text.encode(errors="replace")
     try:
         os.makedirs(folder, exist_ok=True)
@@ -121,7 +121,7 @@ def write_derived(path: str, *parts: bytes, may_lapse: bool) -> None:
     ext4 goes to the disk before it renames one file over another. One that `may_lapse` is spared that, and
     is absent for an instant instead.
     """
-    scratch = _scratch_in(os.path.dirname(path))
+    scratch = scratch_in(os.path.dirname(path))
     try:
         with open(scratch, "xb") as file:
             file.writelines(parts)
@@ -133,7 +133,7 @@ def write_derived(path: str, *parts: bytes, may_lapse: bool) -> None:
         raise
 
 
-def _scratch_in(folder: str) -> str:
+def scratch_in(folder: str) -> str:
     return os.path.join(folder, f".warmstart-{os.urandom(6).hex()}.tmp")
 
 

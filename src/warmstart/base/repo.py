@@ -40,11 +40,16 @@ def is_set_up(root: str) -> bool:
     return os.path.exists(os.path.join(root, config.PATH))
 
 
-def root_of(start: str = ".") -> str:
-    """`find_root` for a command that cannot do without a repository that is set up."""
+def required_root(start: str) -> str:
+    """`find_root` for a command that cannot do without a repository."""
     root = find_root(start)
     if root is None:
         raise UserError(say("base.no_repository", path=os.path.abspath(start)))
+    return root
+
+
+def set_up_root(start: str = ".") -> str:
+    root = required_root(start)
     if not is_set_up(root):
         raise UserError(say("base.not_set_up", path=root))
     return root
@@ -68,7 +73,7 @@ class Repo:
 
     @classmethod
     def open(cls, start: str = ".") -> Repo:
-        return cls(root_of(start))
+        return cls(set_up_root(start))
 
     @classmethod
     def find(cls, start: str) -> Repo | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from warmstart.base.findings import has_errors
 from warmstart.base.messages import say
-from warmstart.base.repo import Repo, root_of
+from warmstart.base.repo import Repo, set_up_root
 from warmstart.base.text import one_line
 from warmstart.cli import output
 
@@ -48,7 +48,7 @@ def check(args: Namespace) -> int:
         for line in done:
             output.note(line)
     else:
-        found = output.awaited("check", lambda: run.check(root_of(), args.paths, args.base))
+        found = output.awaited("check", lambda: run.check(set_up_root(), args.paths, args.base))
     if args.json or args.format == "json":
         output.as_json([finding.as_json() for finding in found])
     elif args.format == "github":

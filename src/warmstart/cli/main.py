@@ -7,7 +7,7 @@ import sys
 
 from warmstart import __version__
 from warmstart.base.errors import UsageError, UserError
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean, say
 from warmstart.base.text import nearest
 from warmstart.cli import output, parsers
 from warmstart.cli.commands import COMMANDS, GROUPS
@@ -77,5 +77,5 @@ def _no_such_command(words: list[str]) -> int:
     typed = " ".join(words)
     choices = [name for name in COMMANDS if name.startswith(group)] + list(GROUPS)
     guess = next((name for name in choices if name.endswith(f" {typed}")), None) or nearest(typed, choices)
-    hint = " " + say("base.did_you_mean", word=f"warmstart {guess}") if guess else ""
+    hint = did_you_mean(guess and f"warmstart {guess}")
     raise UsageError(say("base.unknown_command", word=typed, hint=hint, usage=f"warmstart {group}".strip()))

@@ -6,7 +6,7 @@ import argparse
 import sys
 
 from warmstart import load_module
-from warmstart.base.messages import say
+from warmstart.base.messages import did_you_mean
 from warmstart.base.text import nearest
 from warmstart.cli.commands import COMMANDS, GROUPS
 
@@ -39,7 +39,7 @@ class Parser(argparse.ArgumentParser):
             word.strip("[]") for word in self.format_usage().split() if word.lstrip("[").startswith("--")
         ]
         if unknown.startswith("-") and (guess := nearest(unknown, flags)):
-            message += ". " + say("base.did_you_mean", word=guess)
+            message += "." + did_you_mean(guess)
         super().error(message)
 
 

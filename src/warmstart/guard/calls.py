@@ -32,8 +32,9 @@ def begin(turn: Turn) -> None:
     from warmstart.base import git
 
     names = [checksum(os.path.basename(word)) for word in path_words(turn.event.command)]
-    turn.session.drop(_key(turn))  # of a call that was refused; to replace it, ext4 would go to the disk
-    turn.session.put(_key(turn), {"reflog": git.reflog_size(turn.repo.root), "names": names})
+    key = _key(turn)
+    turn.session.drop(key)  # of a call that was refused; to replace it, ext4 would go to the disk
+    turn.session.put(key, {"reflog": git.reflog_size(turn.repo.root), "names": names})
 
 
 def finish(turn: Turn) -> tuple[int, list[tuple[str, str, str]]]:

@@ -215,10 +215,11 @@ def _retired(catalog: Catalog) -> tuple[list[str], list[str], str | None]:
 
 def _table(catalog: Catalog, paths: list[str], stamp: str | None) -> bytes:
     """All their keys in order, and then for each the number of its document. JSON would load too slowly."""
+    if not paths:
+        return b""
     repo = catalog.repo
-    table = cache.load_bytes(repo, _TABLE, stamp) if stamp and paths else None
-    if table is not None or not paths:
-        return table or b""
+    if stamp and (kept := cache.load_bytes(repo, _TABLE, stamp)) is not None:
+        return kept
     from array import array
 
     listing = {path: catalog.listing[path] for path in paths}

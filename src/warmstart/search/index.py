@@ -86,7 +86,7 @@ def _save(repo: Repo, index: sqlite3.Connection) -> None:
         return
     try:
         folder = repo.private("cache")
-        path, scratch = os.path.join(folder, _FILE), os.path.join(folder, f".{os.urandom(6).hex()}.tmp")
+        path, scratch = os.path.join(folder, _FILE), files.scratch_in(folder)
         try:
             copy = sqlite3.connect(scratch)
             try:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from warmstart.base import config, config_reader, files
 from warmstart.base.config import Config
-from warmstart.base.errors import Unreadable, UserError
-from warmstart.base.messages import say, use_language
-from warmstart.base.repo import Repo, find_root
+from warmstart.base.errors import Unreadable
+from warmstart.base.messages import use_language
+from warmstart.base.repo import Repo, required_root
 from warmstart.setup import detect, vendor
 from warmstart.setup.edits.plan import Change, Plan
 from warmstart.setup.wiring.commands import VENDOR
@@ -24,10 +24,7 @@ class Outcome:
 
 def root_of(start: str) -> str:
     use_language(detect.locale_language())
-    root = find_root(start)
-    if root is None:
-        raise UserError(say("base.no_repository", path=os.path.abspath(start)))
-    return root
+    return required_root(start)
 
 
 def read_config(root: str) -> str | None:

@@ -11,6 +11,7 @@ from warmstart.base.errors import UserError
 from warmstart.base.messages import say
 from warmstart.base.text import nfc, one_line
 from warmstart.docs.catalog import Catalog
+from warmstart.docs.places import Places
 from warmstart.issues.estimates import text_mark
 from warmstart.issues.score import markup, references
 from warmstart.issues.score.evidence import Evidence
@@ -178,8 +179,11 @@ class Ground:
 
 def refuse_retired(repo: Repo, name: str) -> None:
     """Advice and previews quote their input, and a retired document may show only its label."""
-    catalog, path = Catalog(repo), repo.relative(name)
-    if path and catalog.places.of(path) and (doc := _retired_file(catalog, path)):
+    path = repo.relative(name)
+    if not path or not Places(repo.config).of(path):
+        return
+    catalog = Catalog(repo)
+    if doc := _retired_file(catalog, path):
         raise UserError(say("score.retired_file", label=catalog.label(doc)))
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from warmstart.docs.adopted import words
 from warmstart.docs.adopted.claims import DEAD
+from warmstart.docs.model import UNDECIDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 IN_FORCE, LINGERS = "in force", "lingers"
 _LASTING = ("survives", "holds", "stays")
-_UNDECIDED = ("draft", "proposed", "open", "if")
+_UNDECIDED = (*UNDECIDED, "if")
 _REPLACING = ("superseded", "supersedes", "amended", "retired")
 _ENDS = ("stop", "line", "dash", "enter", "leave")
 _BREAKS = (*_ENDS, "comma", "colon", "bar", "arrow")
@@ -26,7 +27,7 @@ _REACH = 25  # tokens that are looked at on either side of a word
 def is_refusal(status: str) -> bool:
     """A rejected design never held, so whatever "stays" is not a part of it."""
     start = words.squeeze(status[:30])
-    return any(word in start for word in words.data("words")["sets"]["refusals"])
+    return any(word in start for word in words.members("refusals"))
 
 
 def survival(found: list[Token], remark: bool, refused: bool) -> str:
@@ -131,11 +132,8 @@ def awaits_successor(found: list[Token]) -> bool:
 
 def _is_a_tag(found: list[Token], index: int) -> bool:
     """Whether a word stands alone in brackets after a reference."""
-    return _kinds(found[max(0, index - 2) : index] + found[index + 1 : index + 2]) == [
-        "ref",
-        "enter",
-        "leave",
-    ]
+    around = found[max(0, index - 2) : index] + found[index + 1 : index + 2]
+    return _kinds(around) == ["ref", "enter", "leave"]
 
 
 def _is_of_the_successor(found: list[Token], index: int) -> bool:
@@ -178,4 +176,4 @@ def _names(clause: list[Token], name: str) -> bool:
     """Korean and Japanese words are not tokens of their own, so they are looked for in the joined text."""
     texts = [text for _, text in clause]
     joined = "".join(texts)
-    return any(word in (texts if word.isascii() else joined) for word in words.data("words")["sets"][name])
+    return any(word in (texts if word.isascii() else joined) for word in words.members(name))

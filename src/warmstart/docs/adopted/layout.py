@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 LINKING = ("superseded_by", "partly_by", "supersedes", "either")
 _KEYS = ("status", "date", "retired", "related", "title", *LINKING)
-_SECTIONS = frozenset(("status", "history", "metadata", "date", *LINKING))
 _MARGIN = " \t>-*+#"
 _HEAD_LINES = 80  # how far below the title a label, table or banner is looked for
 _SECTION_CHARACTERS = 40_000
@@ -125,8 +124,6 @@ class Layout:
             key = words.label(heading.title)
             if heading.level < 3:
                 outer = (key or "other") if heading.level == 2 else ""
-            if key not in _SECTIONS and ":" not in heading.title and (index or key):
-                continue
             end = headings[index + 1].start if index + 1 < len(headings) else len(self.text)
             if key in ("status", "history"):
                 # Under "Option B" a status is that option's.

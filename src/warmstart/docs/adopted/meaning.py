@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from warmstart.docs.adopted import words
+from warmstart.docs.model import UNDECIDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +25,7 @@ _PLAIN = {
 }
 _STAGE = {"draft": 1, "open": 1, "proposed": 2, "current": 3, "deprecated": 4, "archived": 4, "superseded": 5}
 _DOUBTFUL = frozenset(("survives", "holds", "stays", "section"))
-_UNDECIDED = frozenset(("draft", "proposed", "open"))
-_AWAITING = _UNDECIDED | {"if", "maybe", "deprecated", "none"}
+_AWAITING = frozenset((*UNDECIDED, "if", "maybe", "deprecated", "none"))
 _LIMIT = 3000  # characters of a statement that are read
 _REMARK_IN_LINK = r"\(([^()]{1,30})\)(\]\([^()]{0,500}\))"
 _WITHDRAWN_TEXT = r"(?s)~~.+?~~|<(del|s|strike)>.*?</\1>|<!--.*?-->|(?-s:\[ \][^\[\n]*)"
@@ -112,7 +112,7 @@ def _await_successor(reading: Reading, found: list[Token], first: str) -> None:
     if reading.fully and ("line", "\n") in found:
         found = found[: found.index(("line", "\n"))]
     if awaits_successor(found):
-        reading.status, reading.note = first if first in _UNDECIDED else "current", UNCLEAR
+        reading.status, reading.note = first if first in UNDECIDED else "current", UNCLEAR
         reading.superseded_by = reading.superseded_by or reading.mentions[:1]
 
 
@@ -128,7 +128,7 @@ def _standing(text: str) -> str:
 
 
 def _lift_status(link: re.Match[str]) -> str:
-    return f"{link[2]} ({link[1]})" if plain_status(link[1]) in _UNDECIDED else link[0]
+    return f"{link[2]} ({link[1]})" if plain_status(link[1]) in UNDECIDED else link[0]
 
 
 def _is_menu(said: list[Claim]) -> bool:

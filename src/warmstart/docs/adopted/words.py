@@ -49,6 +49,10 @@ def label(text: str) -> str:
     return "" if among("former", remark.strip(")")) else table("labels").get(name, "")
 
 
-@lru_cache(maxsize=1024)
+@cache
+def members(name: str) -> frozenset[str]:
+    return frozenset(data("words")["sets"][name])
+
+
 def among(name: str, word: str) -> bool:
-    return word in data("words")["sets"][name]
+    return word in members(name)

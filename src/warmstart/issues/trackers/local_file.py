@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from warmstart.base import frontmatter, outline
-from warmstart.base.secrets import secret_line
 from warmstart.base.text import BOM, lines_of, newline_of, nfc, one_line, with_newlines
 from warmstart.issues.model import RESOLUTIONS, TIER_LABEL, TIERS, Comment, Issue
 from warmstart.issues.times import now, utc
@@ -45,6 +44,8 @@ class IssueFile:
 
     def for_rules(self) -> dict[str, Any]:
         """The line of `id`; of `parent` and `blocked_by` if it has either; any `bad` values or `secret`."""
+        from warmstart.base.secrets import secret_line
+
         found: dict[str, Any] = {"id": self.matter.line("id")}
         if self.issue.parent or self.issue.blockers:
             found |= {key: self.matter.line(self.key(key)) for key in ("parent", "blocked_by")}
